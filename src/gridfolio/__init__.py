@@ -1,0 +1,1 @@
+"""Gridfolio: the best portfolio of power-grid projects within a budget."""
