@@ -1,0 +1,73 @@
+"""A register as read: its projects, where they came from and what was wrong."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+from rapidfuzz import process
+
+from gridfolio.errors import InputError, Problem
+from gridfolio.register.headers import header_key, plain
+from gridfolio.register.money import CostUnit
+from gridfolio.register.schema import EXTRA, FIELDS
+from gridfolio.text import Language, Text
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A row that is not a project."""
+
+    row: int
+    reason: Text
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """How one sheet was read. Rows are numbered as Excel shows them."""
+
+    file: str | None
+    sheet: str | None
+    header_row: int
+    columns: dict[str, str]
+    """The header that each field was read from."""
+    skipped: tuple[Skipped, ...] = ()
+    sha256: str | None = None
+
+
+@dataclass(frozen=True)
+class Register:
+    projects: pl.DataFrame
+    """One row a project: every field of the schema, what was derived, and unknown columns as ``extra:<header>``."""
+    cost_unit: CostUnit = field(default_factory=CostUnit)
+    language: Language = "en"
+    problems: tuple[Problem, ...] = ()
+    sources: tuple[Source, ...] = ()
+    names: pl.DataFrame = field(default_factory=pl.DataFrame)
+    """What each project's name says, with its ``id``."""
+
+    def column(self, name: str) -> pl.Series:
+        """A column by its field name or by the user's header, whatever its case, spacing or unit."""
+        known = {column.removeprefix(EXTRA): column for column in self.projects.columns if column.startswith(EXTRA)}
+        known |= {header: key for source in self.sources for key, header in source.columns.items()}
+        known |= {column: column for column in self.projects.columns}
+        for fold in (str, plain, header_key):
+            if found := [column for header, column in known.items() if fold(header) == fold(name)]:
+                return self.projects[found[0]]
+        nearest = process.extractOne(
+            name, [header for header in known if not header.startswith(EXTRA)], processor=plain
+        )
+        hint = nearest[0] if nearest else next(iter(FIELDS))
+        raise InputError(
+            Text(
+                f"The register has no column '{name}'. The nearest is '{hint}'.",
+                f"项目库中没有“{name}”列，最接近的是“{hint}”。",
+            ),
+            self.language,
+        )
+
+    def numbers(self, name: str) -> pl.Series:
+        """The same as ``column``, as floats."""
+        column = self.column(name)
+        if column.dtype.is_numeric() or column.dtype == pl.Boolean:
+            return column.cast(pl.Float64)
+        raise InputError(Text(f"Column '{name}' does not hold numbers.", f"“{name}”列不是数值。"), self.language)

@@ -1,0 +1,69 @@
+"""The register's fields. One table drives the reader, the template and the docs."""
+
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any, Literal
+
+import polars as pl
+
+from gridfolio.text import Text
+
+FieldType = Literal["text", "number", "money", "whole", "yes/no", "date", "status", "shares"]
+
+EXTRA = "extra:"
+"""What an unknown column's header is prefixed with in ``Register.projects``."""
+
+_DTYPES: dict[FieldType, pl.DataType] = {
+    "text": pl.String(),
+    "number": pl.Float64(),
+    "money": pl.Float64(),
+    "whole": pl.Int64(),
+    "yes/no": pl.Boolean(),
+    "date": pl.Date(),
+    "status": pl.String(),
+    "shares": pl.List(pl.Float64),
+}
+_UNITS_IN_CHINESE = {"years": "年"}
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    type: FieldType
+    unit: str
+    label: Text
+    meaning: Text
+    headers: tuple[str, ...]
+    """Spellings that mean this field, best first."""
+    fallbacks: tuple[str, ...]
+    """Spellings that are read only where none of ``headers`` is present."""
+
+    @property
+    def dtype(self) -> pl.DataType:
+        return _DTYPES[self.type]
+
+    def header(self, money: Text | None = None) -> Text:
+        """The label with its unit, as a header that the reader knows. ``money`` is the unit of costs."""
+        unit = money if self.type == "money" else Text(self.unit, _UNITS_IN_CHINESE.get(self.unit, self.unit))
+        if unit is None or not unit.en:
+            return self.label
+        return Text(f"{self.label.en} ({unit.en})", f"{self.label.zh}（{unit.zh}）")
+
+
+def _field(name: str, entry: dict[str, Any]) -> Field:
+    return Field(
+        name=name,
+        type=entry["type"],
+        unit=entry.get("unit", ""),
+        label=Text(*entry["label"]),
+        meaning=Text(*entry["meaning"]),
+        headers=tuple(entry["headers"].split("|")),
+        fallbacks=tuple(filter(None, entry.get("fallbacks", "").split("|"))),
+    )
+
+
+FIELDS = {
+    name: _field(name, entry)
+    for name, entry in tomllib.loads((files(__package__) / "fields.toml").read_text(encoding="utf-8")).items()
+}
