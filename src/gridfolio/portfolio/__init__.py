@@ -1,0 +1,5 @@
+"""Selection: the most valuable projects that the budgets, limits and links allow, and when to build them."""
+
+from gridfolio.portfolio.result import Baseline, Conflict, Portfolio
+
+__all__ = ["Baseline", "Conflict", "Portfolio"]
