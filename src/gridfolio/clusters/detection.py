@@ -1,0 +1,88 @@
+"""The search for the fusion weight ``w_f`` and its clusters (CNMI-PGPC section 3.2)."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from gridfolio.clusters.louvain import connected, limited, louvain, merged
+from gridfolio.clusters.quality import Partition, Quality
+from gridfolio.clusters.structure import describe
+from gridfolio.neighbours import Pairs
+from gridfolio.neighbours.groups import Floats, Integers
+from gridfolio.network import Edges, Network
+from gridfolio.settings.method import ClusterSettings
+
+_STEP = 0.02
+_MOST_RUNS, _FEWEST_RUNS = 33, 2
+_EDGES_IN_ALL_RUNS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Clustering:
+    network: Network
+    fusion_weight: float
+    quality: Quality
+    search: pl.DataFrame
+    """``fusion_weight``, ``modularity``, ``conductance``, ``balance`` and ``loss`` at each weight tried."""
+    projects: pl.DataFrame
+    """A row for each project: ``cluster`` (null if standalone), ``tier``, ``degree``, ``betweenness``, ``hub`` and
+    ``bridge_to``. Clusters are numbered from 1 by modularity contribution, then conductance."""
+    clusters: pl.DataFrame
+    """``cluster``, ``projects``, ``modularity_contribution``, ``conductance`` and ``pattern``."""
+
+
+def find_clusters(network: Network, coexisting: Pairs, settings: ClusterSettings) -> Clustering:
+    """Cluster the network at the fusion weight of least loss."""
+    edges = network.edges
+    blocks = _blocks(edges.size, coexisting) if settings.keep_coexisting else np.arange(edges.size)
+    low, high = settings.fusion_range
+    weights = np.linspace(low, high, int(np.ceil(round((high - low) / _STEP, 6))) + 1).round(6)
+
+    found = _partitions(edges, blocks, weights)
+    best = [max(found, key=lambda partition: partition.contributions(weight).sum()) for weight in weights]
+    qualities = [partition.quality(weight, settings.balance) for partition, weight in zip(best, weights, strict=True)]
+    chosen = int(np.argmin([round(quality.loss, 12) for quality in qualities]))
+    weight, partition = float(weights[chosen]), best[chosen]
+
+    if 0 < settings.max_cluster_size < partition.sizes.max():
+        labels = np.empty(blocks.max() + 1, np.int64)
+        labels[blocks] = partition.labels
+        adjacency = merged(edges.matrix(edges.weights(weight)), blocks)
+        labels = limited(adjacency, labels, np.bincount(blocks), settings.max_cluster_size)
+        partition = Partition.of(labels[blocks], edges)
+
+    search = pl.DataFrame(
+        {"fusion_weight": float(tried), **asdict(quality), "loss": quality.loss}
+        for tried, quality in zip(weights, qualities, strict=True)
+    )
+    projects, clusters = describe(network, partition, weight)
+    return Clustering(network, weight, partition.quality(weight, settings.balance), search, projects, clusters)
+
+
+def _blocks(size: int, coexisting: Pairs) -> Integers:
+    """Projects bound by coexistence move as one block."""
+    bonds = sparse.csr_array((np.ones(len(coexisting.first)), coexisting), shape=(size, size))
+    return np.asarray(csgraph.connected_components(bonds, directed=False)[1])
+
+
+def _partitions(edges: Edges, blocks: Integers, weights: Floats) -> list[Partition]:
+    """Louvain's partitions over the range of weights, from which each weight takes the best.
+
+    First come seeded runs on the whole network: many on a small one, and two on a large one. Projects that all of
+    them put together are then merged, and that much smaller network gets a run at every weight.
+    """
+    ends = [merged(edges.matrix(edges.weights(end)), blocks) for end in (0, 1)]
+    runs = int(np.clip(_EDGES_IN_ALL_RUNS // (len(edges.base) + edges.size), _FEWEST_RUNS, _MOST_RUNS))
+    whole = _runs(ends, np.linspace(weights[0], weights[-1], runs))
+    agreed = np.unique(np.stack(whole), axis=1, return_inverse=True)[1]
+    cores = connected(ends[0] + ends[1], agreed)
+    refined = [labels[cores] for labels in _runs([merged(end, cores) for end in ends], weights)]
+    return [Partition.of(labels[blocks], edges) for labels in whole + refined]
+
+
+def _runs(ends: list[sparse.csr_array], weights: Floats) -> list[Integers]:
+    """A run at each weight, on the network that lies between those of ``w_f = 0`` and ``w_f = 1``."""
+    return [louvain((1 - weight) * ends[0] + weight * ends[1], seed) for seed, weight in enumerate(weights)]

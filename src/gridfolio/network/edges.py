@@ -1,0 +1,37 @@
+"""The edges of a fused network, at every fusion weight at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from gridfolio.neighbours import Pairs
+from gridfolio.neighbours.groups import Flags, Floats
+
+
+@dataclass(frozen=True)
+class Edges:
+    """An edge weighs ``base + w_f * slope``, and stands for ``count`` edges: 1 unless it was sampled."""
+
+    size: int
+    pairs: Pairs
+    base: Floats
+    slope: Floats
+    count: Floats
+
+    def weights(self, fusion_weight: float) -> Floats:
+        return (self.base + fusion_weight * self.slope) * self.count
+
+    def matrix(self, values: Floats) -> sparse.csr_array:
+        """The symmetric matrix with one value on each edge."""
+        upper = sparse.csr_array((values, self.pairs), shape=(self.size, self.size))
+        return upper + upper.T
+
+    def where(self, keep: Flags) -> "Edges":
+        return Edges(self.size, self.pairs.where(keep), self.base[keep], self.slope[keep], self.count[keep])
+
+    def __add__(self, other: "Edges") -> "Edges":
+        mine = (*self.pairs, self.base, self.slope, self.count)
+        theirs = (*other.pairs, other.base, other.slope, other.count)
+        first, second, *values = map(np.concatenate, zip(mine, theirs, strict=True))
+        return Edges(self.size, Pairs(first, second), *values)

@@ -1,0 +1,164 @@
+"""Fusing the layers: strategy leads, geography assists, semantics bound (CNMI-PGPC eq. 4 and 5)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from gridfolio.neighbours import Groups, Pairs
+from gridfolio.neighbours.groups import Flags, Floats, Integers
+from gridfolio.network.edges import Edges
+from gridfolio.network.layers import Layer, geography_layer, semantic_layer, strategy_layer
+from gridfolio.network.sampling import Sample
+from gridfolio.settings.method import Mode, NetworkSettings
+
+
+@dataclass(frozen=True)
+class Network:
+    edges: Edges
+    exact: bool
+    among: Callable[[Pairs], Edges]
+    """The exact edges among any pairs, whether or not the network was sampled."""
+
+
+@dataclass(frozen=True)
+class Layers:
+    """A register's three layers, each computed when it is first needed."""
+
+    projects: pl.DataFrame
+    terms: sparse.csr_array
+    """Projects by glossary terms, 1 where a project names the term."""
+    term_weights: Floats
+    settings: NetworkSettings
+
+    @property
+    def exact(self) -> bool:
+        return len(self.projects) <= self.settings.exact_up_to
+
+    @cached_property
+    def strategy(self) -> Layer:
+        return strategy_layer(self.terms, self.term_weights, self.exact)
+
+    @cached_property
+    def geography(self) -> Layer:
+        return geography_layer(self.projects, self.settings, self.exact)
+
+    @cached_property
+    def semantics(self) -> Layer:
+        return semantic_layer(self.projects["name"], self.settings, self.exact)
+
+
+def fuse(layers: Layers, mode: Mode) -> Network:
+    """The within-category (eq. 4) or cross-category (eq. 5) network."""
+    fusion = _Fusion(layers, mode)
+    edges = fusion.drawn_edges()
+    if not layers.settings.rescue_isolated:
+        return Network(edges, layers.exact, fusion.edges_among)
+    isolated = np.bincount(np.concatenate(edges.pairs), minlength=edges.size) == 0
+    rescue = _Rescue(fusion, isolated)
+    return Network(
+        edges + rescue.drawn_edges(),
+        layers.exact,
+        lambda pairs: fusion.edges_among(pairs) + rescue.edges_among(pairs),
+    )
+
+
+@dataclass(frozen=True)
+class _Fusion:
+    layers: Layers
+    mode: Mode
+
+    def drawn_edges(self) -> Edges:
+        strategic, near = [self.layers.strategy.sample], [self.layers.geography.sample]
+        if self.mode == "within" and not self.layers.exact:
+            # The boundary keeps few of a large group's pairs, so draw more where they are likely to pass it.
+            alike = self.layers.semantics.sample.groups
+            bound = alike if self.layers.settings.boundary == "names" else self._categories
+            strategic.append(Sample.draw(strategic[0].groups.crossed(alike), self.layers.strategy.strength, 8, "alike"))
+            near.append(Sample.draw(near[0].groups.crossed(bound), self.layers.geography.strength, 2, "bound"))
+        pairs, strategy, geography = self._bounded(Pairs.union(*(sample.pairs for sample in strategic + near)))
+        missed = np.ones(len(strategy))
+        for samples, strengths in ((strategic, strategy), (near, geography)):
+            for sample in samples:
+                missed *= sample.miss_chance(pairs, strengths > 0)
+        return self._fused(pairs, strategy, geography, 1 / (1 - missed))
+
+    def edges_among(self, pairs: Pairs) -> Edges:
+        pairs, strategy, geography = self._bounded(pairs)
+        return self._fused(pairs, strategy, geography, np.ones(len(strategy)))
+
+    def _fused(self, pairs: Pairs, strategy: Floats, geography: Floats, count: Floats) -> Edges:
+        """``M_st`` where both layers have the edge, else ``(1 - w_f) * M_st`` or ``w_f * M_g``."""
+        strategy, geography = self.layers.strategy.scale(strategy), self.layers.geography.scale(geography)
+        slope = np.where((strategy > 0) & (geography > 0), 0, geography - strategy)
+        return Edges(len(self.layers.projects), pairs, strategy, slope, count)
+
+    def _bounded(self, pairs: Pairs) -> tuple[Pairs, Floats, Floats]:
+        """The pairs that have an edge inside the boundary, with their strategic and geographic strengths."""
+        pairs = pairs.where(self.categories_agree(pairs))
+        strategy, geography = self.layers.strategy.strength(pairs), self.layers.geography.strength(pairs)
+        keep = (strategy > 0) | (geography > 0)
+        if self.mode == "within":
+            by_name = keep.copy() if self.layers.settings.boundary == "names" else keep & (geography == 0)
+            keep[by_name] = self.layers.semantics.strength(pairs.where(by_name)) > 0
+        return pairs.where(keep), strategy[keep], geography[keep]
+
+    def categories_agree(self, pairs: Pairs) -> Flags:
+        """False where the boundary parts two projects because their stated categories differ."""
+        if self.mode == "cross" or self.layers.settings.boundary == "names":
+            return np.ones(len(pairs.first), bool)
+        category = _codes(self.layers.projects["category"])
+        one, other = category[pairs.first], category[pairs.second]
+        return np.asarray((one == other) | (one == 0) | (other == 0))
+
+    @property
+    def _categories(self) -> Groups:
+        return Groups.by_value(_folded(self.layers.projects["category"]))
+
+
+@dataclass(frozen=True)
+class _Rescue:
+    """A project left with no edge keeps its semantic edges, times ``w_f``, to its owner's (else region's) projects."""
+
+    fusion: _Fusion
+    isolated: Flags
+
+    def drawn_edges(self) -> Edges:
+        layers = self.fusion.layers
+        owner, region = (_folded(layers.projects[column]) for column in ("owner", "region"))
+        peers = Groups.by_value(owner)
+        if owner.has_nulls():
+            peers += Groups.by_value(region.fill_null(""))
+        groups = layers.semantics.sample.groups.crossed(peers).holding(self.isolated)
+        sample = Sample.draw(groups, self._strength, None if layers.exact else 8, "rescue")
+        return self._edges(sample.pairs, sample.strengths, sample.stands_for())
+
+    def edges_among(self, pairs: Pairs) -> Edges:
+        strengths = self._strength(pairs)
+        return self._edges(pairs, strengths, np.ones(len(strengths))).where(strengths > 0)
+
+    def _strength(self, pairs: Pairs) -> Floats:
+        owner, region = (_codes(self.fusion.layers.projects[column]) for column in ("owner", "region"))
+        one, other = pairs
+        owned = (owner[one] > 0) & (owner[other] > 0)
+        peers = np.where(owned, owner[one] == owner[other], region[one] == region[other])
+        keep = (self.isolated[one] | self.isolated[other]) & peers & self.fusion.categories_agree(pairs)
+        strengths = np.zeros(len(keep))
+        strengths[keep] = self.fusion.layers.semantics.strength(pairs.where(keep))
+        return strengths
+
+    def _edges(self, pairs: Pairs, strengths: Floats, count: Floats) -> Edges:
+        slope = self.fusion.layers.semantics.scale(strengths)
+        return Edges(len(self.isolated), pairs, np.zeros(len(slope)), slope, count)
+
+
+def _folded(values: pl.Series) -> pl.Series:
+    return values.str.to_lowercase()
+
+
+def _codes(values: pl.Series) -> Integers:
+    """A number for each value, and 0 for none."""
+    return _folded(values).rank("dense").fill_null(0).to_numpy()
