@@ -29,7 +29,7 @@ def fill_in(drafts: list[Draft], vocabulary: Vocabulary, random: np.random.Gener
         return random.random(count) < share
 
     def around(middle: float, spread: float) -> NDArray[np.float64]:
-        return middle * np.exp(spread * random.standard_normal(count))
+        return random.lognormal(np.log(middle), spread, count)
 
     def stated(values: NDArray[np.generic], where: NDArray[np.bool_]) -> pl.Series:
         return pl.Series(values).scatter(np.flatnonzero(~where), None)
@@ -74,7 +74,7 @@ def fill_in(drafts: list[Draft], vocabulary: Vocabulary, random: np.random.Gener
         owner="owner",
         from_station=pl.col("from_station").cast(pl.String),
         to_station=pl.col("to_station").cast(pl.String),
-        in_service=pl.date(pl.Series(year), pl.Series(np.array([6, 12, 12, 9, 3])[scheme % 5]), 1).dt.month_end(),
+        in_service=pl.date(pl.lit(year), pl.lit(np.array([6, 12, 12, 9, 3])[scheme % 5]), 1).dt.month_end(),
         duration_years=np.where(year == FIRST_YEAR, 1, [work.years for work in works]),
         parent=pl.col("parent").cast(pl.String),
         requires=pl.col("requires").cast(pl.String),
