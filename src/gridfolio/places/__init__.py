@@ -1,0 +1,5 @@
+"""Where projects are: an offline gazetteer, datums, and Baidu's geocoder on request."""
+
+from gridfolio.places.gazetteer import chinese_division_names
+
+__all__ = ["chinese_division_names"]
