@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from gridfolio.errors import Problem
+from gridfolio.text import Text, listed
 
 KINDS = ("coexists", "precedes", "excludes")
 BINDING = ("declared", "confirmed", "applied")
@@ -43,3 +44,25 @@ class Linkages:
     def binding(self) -> pl.DataFrame:
         """The links that a plan must honour."""
         return self.links.filter(pl.col("status").is_in(BINDING))
+
+
+def links_table(pairs: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:
+    """Pairs as rows of ``Linkages.links``: declared unless they say otherwise, a symmetric kind with its lower id first."""
+    defaults = {"probability": pl.lit(1.0), "status": pl.lit("declared"), "choice": pl.lit(None)}
+    table = pairs.with_columns(**{key: value for key, value in defaults.items() if key not in pairs} | columns)
+    swap = (pl.col("kind") != "precedes") & (pl.col("source") > pl.col("target"))
+    ordered = table.with_columns(
+        source=pl.when(swap).then("target").otherwise("source"), target=pl.when(swap).then("source").otherwise("target")
+    )
+    return ordered.select(pl.col(column).cast(dtype) for column, dtype in LINK_COLUMNS.items())
+
+
+def located(message: Text, projects: pl.DataFrame, index: int, column: str) -> Problem:
+    """A warning about one cell of the register."""
+    file, sheet, row = (projects[place][index] for place in ("file", "sheet", "row"))
+    return Problem(message, "warning", file, sheet, row, column)
+
+
+def named(ids: list[str], names: dict[str, str]) -> Text:
+    """Projects as a user knows them."""
+    return listed((key if names[key] == key else f"{names[key]} [{key}]" for key in ids), most=8)
