@@ -1,5 +1,6 @@
 """Selection: the most valuable projects that the budgets, limits and links allow, and when to build them."""
 
 from gridfolio.portfolio.result import Baseline, Conflict, Portfolio
+from gridfolio.portfolio.selection import select
 
-__all__ = ["Baseline", "Conflict", "Portfolio"]
+__all__ = ["Baseline", "Conflict", "Portfolio", "select"]

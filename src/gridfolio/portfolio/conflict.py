@@ -1,0 +1,70 @@
+"""When the user's own demands cannot be met: which of them conflict, and what money would mend it."""
+
+import math
+
+import numpy as np
+import polars as pl
+
+from gridfolio.portfolio.case import Case, funded
+from gridfolio.portfolio.feasibility import any_plan, reach
+from gridfolio.portfolio.formulation import formulate
+from gridfolio.portfolio.result import YEARLY_AMOUNTS, Conflict
+from gridfolio.portfolio.rules import DEMANDS, of_kind
+from gridfolio.portfolio.solver.branching import least_excess
+from gridfolio.portfolio.solver.clock import Clock
+from gridfolio.portfolio.solver.program import ROUNDING
+from gridfolio.portfolio.windows import Windows
+from gridfolio.portfolio.wording import described
+
+SECONDS = 15
+"""For each of the two searches."""
+
+
+def conflict_in(case: Case, clock: Clock) -> Conflict:
+    rules, minimal = _minimal_conflict(case, Clock(min(SECONDS, clock.seconds), clock.stop))
+    extra = _extra_money(case, Clock(min(SECONDS, clock.seconds), clock.stop))
+    return Conflict(described(case, rules), minimal, extra)
+
+
+def _minimal_conflict(case: Case, clock: Clock) -> tuple[pl.DataFrame, bool]:
+    """QuickXplain (Junker, 2004). Costly projects are tried first, which keeps the conflict short."""
+    minimal = True
+
+    def needed(base: pl.DataFrame, rules: pl.DataFrame, base_grew: bool) -> pl.DataFrame:
+        nonlocal minimal
+        if not clock.left:
+            minimal = False
+            return rules
+        if base_grew:
+            verdict = any_plan(case.with_rules(base), Clock(min(clock.left, SECONDS / 5), clock.stop))
+            if verdict.impossible:
+                return rules.clear()
+            minimal &= verdict.schedule is not None
+        if len(rules) == 1:
+            return rules
+        first, second = rules[: len(rules) // 2], rules[len(rules) // 2 :]
+        second = needed(pl.concat([base, first]), second, True)
+        return pl.concat([needed(pl.concat([base, second]), first, not second.is_empty()), second])
+
+    cost = pl.lit(pl.Series(case.candidates.cost).fill_nan(0)).gather(pl.col("project"))
+    reached = pl.lit(pl.Series(reach(case))).gather(pl.col("project")).fill_null(True)
+    suspects = case.rules.filter(reached).sort(pl.col("project").is_not_null(), of_kind(*DEMANDS), -cost, "number")
+    conflict = needed(suspects.clear(), suspects, False)
+    return conflict.sort(pl.col("project").is_not_null(), ~of_kind(*DEMANDS), -cost, "number"), minimal
+
+
+def _extra_money(case: Case, clock: Clock) -> pl.DataFrame:
+    unlimited = case.with_rules(case.rules.filter(~of_kind("budget")))
+    schedule = any_plan(unlimited, clock).schedule
+    if schedule is None:
+        return YEARLY_AMOUNTS.to_frame()
+    formulation = formulate(Windows(case, reach(case), elastic=case.periods))
+    start = formulation.nearest_plan(schedule)
+    schedule = formulation.schedule(least_excess(formulation.program, case.periods, start, clock))
+    rows = []
+    for budget in case.budgets:
+        spend = math.fsum(case.use(budget, *funded(schedule)))
+        if spend - budget.bound > ROUNDING * budget.bound:
+            digits = 14 - int(np.log10(spend))
+            rows.append((budget.year, round(spend - budget.bound, digits)))
+    return pl.DataFrame(rows, YEARLY_AMOUNTS, orient="row")

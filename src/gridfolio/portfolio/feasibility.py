@@ -1,0 +1,53 @@
+"""Whether a set of rules admits any plan, decided on the few projects that its demands can reach."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order
+
+from gridfolio.portfolio.case import Case
+from gridfolio.portfolio.formulation import formulate
+from gridfolio.portfolio.rules import DEMANDS, pairs, projects_with
+from gridfolio.portfolio.solver.clock import Clock
+from gridfolio.portfolio.solver.program import Ints, Mask
+from gridfolio.portfolio.solver.search import Search
+from gridfolio.portfolio.windows import Windows
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A schedule, a proof that there is none, or neither if the clock ran out."""
+
+    schedule: Ints | None
+    impossible: bool
+
+
+def reach(case: Case) -> Mask:
+    """The projects that a demand or a floor could bring in. Leaving out the others breaks no rule."""
+    count, rules = len(case.candidates), case.rules
+    wanted = [projects_with(rules, *DEMANDS), pairs(rules, *DEMANDS)[2]]
+    for limit in (case.limits[index] for index in rules["limit"].drop_nulls()):
+        if limit.kind == "floor" and limit.projects is not None:
+            wanted.append(limit.projects)
+        elif limit.amounts is not None:
+            wanted.append(np.flatnonzero(limit.amounts < 0))
+    seeds = np.concatenate(wanted)
+    _, project, needed = pairs(rules, "coexists", "cluster", "precedes")
+    _, one, other = pairs(rules, "coexists", "cluster")
+    ends = np.concatenate([np.full(len(seeds), count), project, other]), np.concatenate([seeds, needed, one])
+    graph = sparse.csr_array((np.ones(len(ends[0])), ends), (count + 1, count + 1))
+    return np.isin(np.arange(count), breadth_first_order(graph, count, return_predecessors=False))
+
+
+def any_plan(case: Case, clock: Clock) -> Verdict:
+    windows = Windows(case, reach(case))
+    if windows.stuck.any():
+        return Verdict(None, impossible=True)
+    formulation = formulate(windows)
+    program = formulation.program
+    least_use = -program.most(-program.resources.toarray().T).sum(axis=0) if program.units else 0
+    if (least_use - windows.bounds > 1e-9 * np.abs(windows.bounds)).any():
+        return Verdict(None, impossible=True)
+    search = Search(program, clock, np.inf).run()
+    return Verdict(None if search.plan is None else formulation.schedule(search.plan), search.bound == -np.inf)
