@@ -1,6 +1,6 @@
 """The search for the fusion weight ``w_f`` and its clusters (CNMI-PGPC section 3.2)."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -15,6 +15,7 @@ from gridfolio.neighbours.groups import Floats, Integers
 from gridfolio.network import Edges, Network
 from gridfolio.settings.method import ClusterSettings
 
+_NUMBERED = ("cluster", "bridge_to")
 _STEP = 0.02
 _MOST_RUNS, _FEWEST_RUNS = 33, 2
 _EDGES_IN_ALL_RUNS = 1_000_000
@@ -32,6 +33,13 @@ class Clustering:
     ``bridge_to``. Clusters are numbered from 1 by modularity contribution, then conductance."""
     clusters: pl.DataFrame
     """``cluster``, ``projects``, ``modularity_contribution``, ``conductance`` and ``pattern``."""
+
+    def reordered(self, order: Integers) -> "Clustering":
+        """The same clusters, renumbered from 1 in the order of these rows of ``clusters``."""
+        numbers = pl.Series(np.append(0, np.argsort(order) + 1))
+        projects = self.projects.with_columns(pl.lit(numbers).gather(pl.col(key)).alias(key) for key in _NUMBERED)
+        clusters = self.clusters[order].with_columns(cluster=numbers[1:].sort())
+        return replace(self, projects=projects, clusters=clusters)
 
 
 def find_clusters(network: Network, coexisting: Pairs, settings: ClusterSettings) -> Clustering:

@@ -31,7 +31,7 @@ class Layers:
     projects: pl.DataFrame
     terms: sparse.csr_array
     """Projects by glossary terms, 1 where a project names the term."""
-    term_weights: Floats
+    term_weights: tuple[float, ...]
     settings: NetworkSettings
 
     @property
@@ -40,7 +40,7 @@ class Layers:
 
     @cached_property
     def strategy(self) -> Layer:
-        return strategy_layer(self.terms, self.term_weights, self.exact)
+        return strategy_layer(self.terms, np.array(self.term_weights, float), self.exact)
 
     @cached_property
     def geography(self) -> Layer:

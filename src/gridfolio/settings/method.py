@@ -1,8 +1,8 @@
 """The parameters of the association network, its clusters and their evaluation."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat, field_validator
 
 from gridfolio.settings.section import Section
 
@@ -40,6 +40,13 @@ class ClusterSettings(Section):
     keep_coexisting: bool = True
     """Projects bound by coexistence share a cluster."""
 
+    @field_validator("fusion_range")
+    @classmethod
+    def _is_an_interval(cls, ends: tuple[float, float]) -> tuple[float, float]:
+        if not 0 < ends[0] <= ends[1] < 1:
+            raise ValueError("give two numbers between 0 and 1, the lower first")
+        return ends
+
 
 class ScoringSettings(Section):
     weights: dict[str, NonNegativeFloat] = {}
@@ -52,7 +59,7 @@ class ScoringSettings(Section):
     """Take the forest's importances as they are, even where it does not beat chance."""
     need_and_urgency: bool = True
     """Score why a project is needed and when, beside the paper's indicators."""
-    need: dict[str, float] = {}
+    need: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}
     """Need from 0 to 1, by class (`safety`, `baseline`, `connection`, `load`, `reliability`, `condition`, `other`)
     or by a word of your own drivers."""
     cost_against_peers: bool = False

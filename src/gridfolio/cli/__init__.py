@@ -1,0 +1,42 @@
+"""The command line: parse, call, show. Commands import what they need when they run, so that help is instant."""
+
+import io
+import sys
+
+import typer
+
+from gridfolio.cli import planning, starting
+from gridfolio.cli.options import command
+from gridfolio.cli.terminal import help_text
+
+app = typer.Typer(
+    help=help_text(
+        "Choose the best portfolio of power-grid projects within a budget.",
+        "在预算内优选电网项目组合，并说明每项取舍的理由。",
+    ),
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+for function, en, zh in [
+    (starting.demo, "Write a made-up register and plan it.", "生成虚构的示例项目库并编制计划。"),
+    (starting.template, "Write a blank register with every column explained.", "生成带字段说明的空白项目库。"),
+    (planning.clusters, "Find the clusters of projects that belong together.", "划分项目群。"),
+    (planning.links, "Find linkages and mandatory projects.", "识别项目关联和必选项目。"),
+    (
+        planning.plan,
+        "Link, cluster, rank and, given a budget, choose the best plan.",
+        "识别关联、分群、排序，并在预算内优选。",
+    ),
+]:
+    app.command(help=help_text(en, zh))(command(function))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A GBK or Western console lacks some characters of some names.
+            stream.reconfigure(errors="replace")
+    app(prog_name="gridfolio")

@@ -1,0 +1,64 @@
+"""``plan``, ``clusters`` and ``links``: read, run the method, save, and say what came of it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from gridfolio.cli.options import NO_PLAN, RESULTS, Budgeting, Method, Out, Reading
+from gridfolio.cli.terminal import progress, show, show_problems
+from gridfolio.text import Text
+
+if TYPE_CHECKING:
+    from gridfolio.pipeline import Job
+    from gridfolio.result import Result
+    from gridfolio.settings import Settings
+
+
+def plan(reading: Reading, budgeting: Budgeting, method: Method, out: Out = RESULTS) -> None:
+    publish(compute("plan", reading, method, reading.chosen_settings(method, budgeting), out), out)
+
+
+def clusters(reading: Reading, method: Method, out: Out = RESULTS) -> None:
+    publish(compute("clusters", reading, method, reading.chosen_settings(method), out), out)
+
+
+def links(reading: Reading, method: Method, out: Out = RESULTS) -> None:
+    publish(compute("links", reading, method, reading.chosen_settings(method), out), out)
+
+
+def compute(job: "Job", reading: Reading, method: Method, settings: "Settings", out: Path | None = None) -> "Result":
+    """Run a job with progress. Reviews typed into the earlier ``plan.xlsx`` in ``out`` count as known links."""
+    from gridfolio.inputs import read_inputs
+    from gridfolio.pipeline import Watch, run
+    from gridfolio.report import earlier_reviews
+
+    with progress() as step:
+        watch = Watch(step, language=settings.language)
+        with watch.stage("register"):
+            inputs = read_inputs(reading.register, settings, method.strategy, method.links, method.model)
+            if out:
+                inputs = inputs.with_earlier_links(earlier_reviews(out, inputs.register))
+        return run(job, inputs, settings, watch)
+
+
+def publish(result: "Result", out: Path) -> None:
+    """Save a result and show its outcome. Exits 3 if it has a budget and no plan."""
+    from gridfolio.report import headlines, save
+
+    language = result.language
+    with progress() as step:
+        step(Text("Writing the results", "保存结果")[language])
+        written = save(result, out)
+    for line in headlines(result):
+        show(line[language], bold=True)
+    show_problems(result.notes, language)
+    if warnings := sum(problem.severity == "warning" for problem in result.register.problems):
+        message = Text(
+            f"Input warnings: {warnings:,}. The workbook and 'gridfolio check' list them.",
+            f"输入数据有 {warnings:,} 处需要注意，详见工作簿或运行 gridfolio check。",
+        )
+        show(message[language])
+    show(Text("Open: ", "请打开：")[language] + "  ".join(map(str, written)))
+    if result.portfolio and not result.portfolio.has_plan:
+        raise typer.Exit(NO_PLAN)
