@@ -159,7 +159,7 @@ def _pairs(typed: list[str] | None, name: str, example: str) -> dict[str, str]:
 def command(function: Callable[..., None]) -> Callable[..., None]:
     """Spread a command's option groups into the flat options that Typer reads, and turn bad input into exit 2."""
     parameters = inspect.signature(function).parameters.values()
-    groups = {one.name: one.annotation for one in parameters if is_dataclass(one.annotation)}
+    groups: dict[str, Any] = {one.name: one.annotation for one in parameters if is_dataclass(one.annotation)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
     flat = [
         member.replace(kind=member.KEYWORD_ONLY)

@@ -25,7 +25,7 @@ def demo(
     language = lang or system_language()
     made_up = make_register(projects, language)
     register, glossary = write_register(made_up, out)
-    open_cost = made_up.table.filter(~pl.col("status").is_in(["built", "cancelled"]))["cost"].sum()
+    open_cost = made_up.table.filter(~pl.col("status").is_in(["built", "cancelled"]))["cost"].drop_nulls().to_numpy().sum()
     budget = f"{max(float(f'{_DEMO_SHARE * open_cost:.2g}'), 1):.0f}"
     show(Text(f"Wrote a made-up register: {register}", f"已生成虚构的示例项目库：{register}")[language])
     show(f'gridfolio plan "{register}" --strategy "{glossary}" --budget {budget} --out "{out}"')

@@ -31,7 +31,6 @@ class Edges:
         return Edges(self.size, self.pairs.where(keep), self.base[keep], self.slope[keep], self.count[keep])
 
     def __add__(self, other: "Edges") -> "Edges":
-        mine = (*self.pairs, self.base, self.slope, self.count)
-        theirs = (*other.pairs, other.base, other.slope, other.count)
-        first, second, *values = map(np.concatenate, zip(mine, theirs, strict=True))
-        return Edges(self.size, Pairs(first, second), *values)
+        pairs = Pairs(np.append(self.pairs.first, other.pairs.first), np.append(self.pairs.second, other.pairs.second))
+        base, slope = np.append(self.base, other.base), np.append(self.slope, other.slope)
+        return Edges(self.size, pairs, base, slope, np.append(self.count, other.count))

@@ -34,7 +34,7 @@ def needs(projects: pl.DataFrame, overrides: Mapping[str, float]) -> Floats:
         unknown = np.flatnonzero(np.isnan(found))
         if vocabulary and len(unknown):
             found[unknown] = _highest(projects[column].gather(unknown), vocabulary)
-    return np.nan_to_num(found, nan=policy["other"])
+    return np.where(np.isnan(found), policy["other"], found)
 
 
 def _highest(texts: pl.Series, vocabulary: Mapping[str, float]) -> Floats:
