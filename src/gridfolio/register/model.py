@@ -6,9 +6,10 @@ import polars as pl
 from rapidfuzz import process
 
 from gridfolio.errors import InputError, Problem
-from gridfolio.register.headers import header_key, plain
+from gridfolio.register.headers import header_key
 from gridfolio.register.money import CostUnit
 from gridfolio.register.schema import EXTRA, FIELDS
+from gridfolio.register.spelling import plain
 from gridfolio.text import Language, Text
 
 
@@ -32,6 +33,10 @@ class Source:
     """The header that each field was read from."""
     skipped: tuple[Skipped, ...] = ()
     sha256: str | None = None
+    positions: dict[str, int] = field(default_factory=dict)
+    """Each field's column, counted from 0."""
+    factors: dict[str, float] = field(default_factory=dict)
+    """What a bare number in a column was multiplied by, where its unit is not the field's."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +52,15 @@ class Register:
 
     def column(self, name: str) -> pl.Series:
         """A column by its field name or by the user's header, whatever its case, spacing or unit."""
-        known = {column.removeprefix(EXTRA): column for column in self.projects.columns if column.startswith(EXTRA)}
-        known |= {header: key for source in self.sources for key, header in source.columns.items()}
-        known |= {column: column for column in self.projects.columns}
+        # A column in miles is kept beside its field in km, so that the user's header gives the user's unit.
+        known = {header: key for source in self.sources for key, header in source.columns.items()}
+        known |= {column.removeprefix(EXTRA): column for column in self.projects.columns if column.startswith(EXTRA)}
+        known |= {column: column for column in self.projects.columns if column not in known or column in FIELDS}
         for fold in (str, plain, header_key):
-            if found := [column for header, column in known.items() if fold(header) == fold(name)]:
-                return self.projects[found[0]]
+            found = list(dict.fromkeys(column for header, column in known.items() if fold(header) == fold(name)))
+            filled = [column for column in found if self.projects[column].count()]
+            if len(filled or found) == 1:
+                return self.projects[(filled or found)[0]]
         nearest = process.extractOne(
             name, [header for header in known if not header.startswith(EXTRA)], processor=plain
         )
@@ -68,6 +76,6 @@ class Register:
     def numbers(self, name: str) -> pl.Series:
         """The same as ``column``, as floats."""
         column = self.column(name)
-        if column.dtype.is_numeric() or column.dtype == pl.Boolean:
+        if column.dtype.is_numeric() or column.dtype == pl.Boolean or not column.count():
             return column.cast(pl.Float64)
         raise InputError(Text(f"Column '{name}' does not hold numbers.", f"“{name}”列不是数值。"), self.language)

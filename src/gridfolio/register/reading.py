@@ -1,95 +1,157 @@
-"""From a user's file or table to a Register."""
+"""From a user's files or table to a Register."""
 
-import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import fastexcel
 import polars as pl
 
-from gridfolio.errors import InputError
+from gridfolio.errors import InputError, Problem
 from gridfolio.names import parse_names
-from gridfolio.register.headers import map_headers
-from gridfolio.register.model import Register, Source
-from gridfolio.register.money import CostUnit
-from gridfolio.register.schema import EXTRA, FIELDS
+from gridfolio.register import limits
+from gridfolio.register.choosing import choose_tables, missing_sheets
+from gridfolio.register.files import Opened, Tabular, open_sheets
+from gridfolio.register.identity import with_ids
+from gridfolio.register.locating import with_places
+from gridfolio.register.model import Register
+from gridfolio.register.money import CostUnit, stated_unit
+from gridfolio.register.schema import EXTRA, FIELDS, field_named
+from gridfolio.register.statuses import LABELS, named_status
+from gridfolio.register.table import Reading, own_statuses, read_table
 from gridfolio.settings.reading import ReadingSettings
-from gridfolio.text import Text
+from gridfolio.text import Language, Text, listed
+
+_MONEY = [name for name, field in FIELDS.items() if field.type == "money"]
+_DEFAULTS = ReadingSettings()
 
 
-def _table(source: Any, settings: ReadingSettings) -> pl.DataFrame:
-    if isinstance(source, pl.DataFrame):
-        return source
-    if not isinstance(source, str | Path):
-        return pl.from_pandas(source)
-    if Path(source).suffix == ".csv":
-        return pl.read_csv(source, infer_schema=False)
-    if Path(source).suffix == ".parquet":
-        return pl.read_parquet(source)
-    cells = (
-        fastexcel.read_excel(source)
-        .load_sheet(settings.sheets[0] if settings.sheets else 0, header_row=None, dtypes="string")
-        .to_polars()
-    )
-    top = max(range(min(10, len(cells))), key=lambda row: len(map_headers([cell or "" for cell in cells.row(row)])))
-    return cells[top + 1 :].rename({old: new for old, new in zip(cells.columns, cells.row(top), strict=True) if new})
+def read_register(source: "Tabular | Sequence[Tabular]", settings: ReadingSettings = _DEFAULTS) -> Register:
+    """Read one or several files, or a Polars or pandas table. Raises InputError with every problem that was found."""
+    sources = source if isinstance(source, list | tuple) else [source]
+    readings, problems = _read_sheets(sources, _checked(settings))
+    if not readings:
+        raise InputError(problems or Text("No register was given.", "没有提供项目库。"))
+    unit, readings = _in_one_unit(readings, problems)
+    projects = pl.concat([reading.projects for reading in readings], how="diagonal_relaxed")
+    limits.refuse_above(limits.ROWS, len(projects), "rows", None)
+    language: Language = "zh" if 2 * projects["name"].str.contains(r"\p{Han}").sum() >= len(projects) else "en"
+    origins = tuple(reading.source for reading in readings)
+    projects, repeats = with_ids(projects, origins)
+    problems += repeats
+    if any(problem.severity == "error" for problem in problems):
+        raise InputError(_in_order(problems), language)
 
-
-def read_register(source: Any, settings: ReadingSettings = ReadingSettings()) -> Register:  # noqa: B008
-    """Read a register from files or a table."""
-    source = source[0] if isinstance(source, list | tuple) else source
-    table = _table(source, settings)
-    columns = map_headers(table.columns) | settings.columns
-    columns.setdefault("name", columns.get("description", ""))
-    if not columns["name"]:
-        raise InputError(Text("No column names the projects.", "没有项目名称列。"))
-    values = {}
-    for name, field in FIELDS.items():
-        value = pl.col(columns[name]) if name in columns else pl.lit(None, field.dtype)
-        if name in columns and table[columns[name]].dtype == pl.String:
-            if field.type == "date":
-                value = (value + "-12-31").str.head(10).str.to_date("%Y-%m-%d", strict=False)
-            elif field.type == "yes/no":
-                value = value.str.to_lowercase().is_in(["yes", "true", "1", "是"])
-            elif field.type == "shares":
-                value = value.str.split(";").cast(field.dtype)
-                value = value / value.list.sum()
-        elif name in columns and field.type == "date" and table[columns[name]].dtype.is_numeric():
-            value = pl.date(value, 12, 31)
-        values[name] = value.cast(field.dtype, strict=False)
-    if "Other Type" in table.columns:
-        values["driver"] = pl.concat_str(values["driver"], "Other Type", separator=" / ", ignore_nulls=True)
-    extras = {}
-    for column in table.drop(set(columns.values())):
-        numbers = column.cast(pl.Float64, strict=False)
-        extras[EXTRA + column.name] = numbers if numbers.null_count() == column.null_count() else column.cast(pl.String)
-    file = Path(source).name if isinstance(source, str | Path) else None
-    projects = (
-        table.with_columns(**values)
-        .select(*FIELDS)
-        .with_columns(
-            **dict.fromkeys(["province", "place_source", "place_precision", "sheet"], pl.lit(None, pl.String)),
-            file=pl.lit(file, pl.String),
-            row=pl.int_range(pl.len()) + 2,
-            **extras,
-        )
-        .filter(pl.col("name").is_not_null())
-    )
-    states = {"在建": "committed", "已投产": "built", "长期搁置": "stalled", "已取消": "cancelled"}
-    states |= {status: status for status in states.values()}
     names = parse_names(projects.select("name", "description", "from_station", "to_station"))
-    projects = projects.with_columns(
-        pl.col("id").fill_null(pl.col("name") + "#" + pl.col("name").cum_count().over("name").cast(pl.String)),
-        pl.col("status").str.to_lowercase().replace_strict(states, default="candidate", return_dtype=pl.String),
-        pl.col("voltage_kv").fill_null(names["voltage_kv"]),
-        names["stations"],
-    )
-    digest = hashlib.sha256(Path(source).read_bytes()).hexdigest() if file else None
-    return Register(
-        projects,
-        CostUnit("CNY", 1e4) if "万元" in columns.get("cost", "") else CostUnit(),
-        "zh" if (projects["name"].str.contains(r"\p{Han}").sum() > len(projects) / 2) else "en",
-        (),
-        (Source(file, None, 1, columns, (), digest),),
-        names.with_columns(projects["id"]),
+    projects = projects.with_columns(pl.col("voltage_kv").fill_null(names["voltage_kv"]), names["stations"])
+    projects, doubts = with_places(projects, origins, settings)
+    extras = pl.selectors.starts_with(EXTRA)
+    projects = projects.select(~extras, extras)
+    return Register(projects, unit, language, _in_order(problems + doubts), origins, names.with_columns(projects["id"]))
+
+
+def _checked(settings: ReadingSettings) -> ReadingSettings:
+    """The settings with each column's field under its own name."""
+    problems = []
+    for name in settings.columns:
+        if field_named(name) is None:
+            fields = listed(FIELDS, len(FIELDS))
+            problems.append(
+                Text(
+                    f"There is no field '{name}'. Choose from: {fields.en}.",
+                    f"没有名为“{name}”的字段。可选：{fields.zh}。",
+                )
+            )
+    if settings.cost_unit and not stated_unit(settings.cost_unit).scale:
+        problems.append(
+            Text(
+                f"'{settings.cost_unit}' is not a unit of money. Set reading.cost_unit to one such as $M, EUR or 万元.",
+                f"“{settings.cost_unit}”不是金额单位。请将 reading.cost_unit 设为 万元、亿元、$M 等。",
+            )
+        )
+    if problems:
+        raise InputError(map(Problem, problems))
+    return settings.model_copy(update={"columns": {field_named(name): text for name, text in settings.columns.items()}})
+
+
+def _read_sheets(sources: Sequence[Tabular], settings: ReadingSettings) -> tuple[list[Reading], list[Problem]]:
+    """Every chosen sheet. One bad file does not hide the problems of the next."""
+    files: list[Opened] = []
+    readings: list[Reading] = []
+    problems: list[Problem] = []
+    for source in sources:
+        try:
+            files.append(open_sheets(source))
+        except InputError as error:
+            problems += error.problems
+    if problems := problems + missing_sheets(files, settings.sheets) + _given_twice(files):
+        return [], problems
+    for opened in files:
+        try:
+            tables, remarks = choose_tables(opened, settings)
+        except InputError as error:
+            problems += error.problems
+            continue
+        problems += remarks
+        for table in tables:
+            reading = read_table(table, settings)
+            label = reading.source.sheet or (Path(opened.file or "").stem if len(files) > 1 else "")
+            reading = _with_default_status(reading, label, settings)
+            readings.append(replace(reading, source=replace(reading.source, sha256=opened.sha256)))
+            problems += reading.problems
+    return readings, problems
+
+
+def _given_twice(files: list[Opened]) -> list[Problem]:
+    message = Text("This file was given twice. Give it once.", "该文件被重复提供，请只提供一次。")
+    firsts = {opened.sha256: opened for opened in reversed(files)}
+    return [
+        Problem(message, file=opened.file) for opened in files if opened.sha256 and firsts[opened.sha256] is not opened
+    ]
+
+
+def _with_default_status(reading: Reading, label: str, settings: ReadingSettings) -> Reading:
+    """Rows with no status take the one in the name of their sheet, or of their file among several."""
+    status = named_status(label, own_statuses(settings)) or "candidate"
+    if status != "candidate" and reading.projects["status"].has_nulls():
+        message = Text(
+            f"Rows with no status are read as {LABELS[status].en}, going by the name '{label}'.",
+            f"根据名称“{label}”，未填状态的行按“{LABELS[status].zh}”处理。",
+        )
+        reading.problems.append(Problem(message, "note", reading.source.file, reading.source.sheet))
+    return replace(reading, projects=reading.projects.with_columns(pl.col("status").fill_null(status)))
+
+
+def _in_one_unit(readings: list[Reading], problems: list[Problem]) -> tuple[CostUnit, list[Reading]]:
+    """All money in the smallest unit of any sheet, so that the order of the files does not matter."""
+    priced = [reading for reading in readings if any(reading.projects[name].count() for name in _MONEY)]
+    units = [reading.unit for reading in priced] or [readings[0].unit]
+    scales = [unit.scale for unit in units if unit.scale]
+    unit = CostUnit(max(unit.currency for unit in units), min(scales, default=None))
+    for reading in priced:
+        if unit.clashes_with(reading.unit) or (not reading.unit.scale and max(scales, default=1) > 1):
+            message = Text(
+                f"The money here cannot be converted to {unit.label.en}, as used by another sheet. "
+                "State the unit in each cost header, in one currency.",
+                f"此处的金额无法换算成其他工作表所用的{unit.label.zh}。请在各表的投资表头注明单位，并使用同一币种。",
+            )
+            source = reading.source
+            problems.append(
+                Problem(message, "error", source.file, source.sheet, source.header_row, source.columns.get("cost"))
+            )
+    return unit, [_converted(reading, unit.converted(1, reading.unit)) for reading in readings]
+
+
+def _converted(reading: Reading, factor: float) -> Reading:
+    if factor == 1:
+        return reading
+    money = [name for name in _MONEY if name in reading.source.columns]
+    factors = reading.source.factors | {name: reading.source.factors.get(name, 1) * factor for name in money}
+    projects = reading.projects.with_columns((pl.col(_MONEY) * factor).round_sig_figs(15))
+    return replace(reading, projects=projects, source=replace(reading.source, factors=factors))
+
+
+def _in_order(problems: list[Problem]) -> tuple[Problem, ...]:
+    severities = ("error", "warning", "note")
+    return tuple(
+        sorted(problems, key=lambda p: (severities.index(p.severity), p.file or "", p.sheet or "", p.row or 0))
     )

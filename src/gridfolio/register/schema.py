@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import polars as pl
 
+from gridfolio.register.spelling import plain
 from gridfolio.text import Text
 
 FieldType = Literal["text", "number", "money", "whole", "yes/no", "date", "status", "shares"]
@@ -67,3 +68,9 @@ FIELDS = {
     name: _field(name, entry)
     for name, entry in tomllib.loads((files(__package__) / "fields.toml").read_text(encoding="utf-8")).items()
 }
+
+
+def field_named(word: str) -> str | None:
+    """The field that a user calls by its name or by its label in either language."""
+    spellings = {plain(text): name for name, field in FIELDS.items() for text in (name, field.label.en, field.label.zh)}
+    return spellings.get(plain(word))

@@ -1,0 +1,185 @@
+"""One sheet's projects, with every field parsed."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import polars as pl
+
+from gridfolio.errors import Problem
+from gridfolio.register import limits, values
+from gridfolio.register.cells import Cells, decimal_marks
+from gridfolio.register.coordinates import in_wgs84
+from gridfolio.register.costs import column_unit, read_cost, read_money
+from gridfolio.register.dates import order_shown
+from gridfolio.register.layout import Layout, find_layout
+from gridfolio.register.mapping import Mapping, header_weight, is_fallback, map_columns
+from gridfolio.register.model import Source
+from gridfolio.register.money import CostUnit, stated_unit
+from gridfolio.register.rows import NOTE, Rows, project_rows
+from gridfolio.register.schema import EXTRA, FIELDS
+from gridfolio.register.sheet import Sheet
+from gridfolio.register.spelling import plain
+from gridfolio.settings.reading import ReadingSettings, Status
+from gridfolio.text import Text, listed
+
+
+@dataclass(frozen=True)
+class Table:
+    """A sheet in which a header was found."""
+
+    layout: Layout
+    mapping: Mapping
+
+    @cached_property
+    def rows(self) -> Rows:
+        return project_rows(self.layout, self.mapping)
+
+    @property
+    def has_projects(self) -> bool:
+        return self.mapping.naming is not None and not self.rows.cells.is_empty()
+
+
+@dataclass(frozen=True)
+class Reading:
+    projects: pl.DataFrame
+    unit: CostUnit
+    source: Source
+    problems: list[Problem]
+
+
+def find_table(sheet: Sheet, chosen: dict[str, str]) -> Table | None:
+    layout = find_layout(sheet, partial(header_weight, chosen))
+    return layout and Table(layout, map_columns(layout, chosen))
+
+
+def own_statuses(settings: ReadingSettings) -> dict[str, Status]:
+    return {plain(word): status for word, status in settings.statuses.items()}
+
+
+def read_table(table: Table, settings: ReadingSettings) -> Reading:
+    layout, mapping, rows = table.layout, table.mapping, table.rows
+    sheet, problems = layout.sheet, [*mapping.problems, *rows.problems]
+    limits.refuse_above(limits.COLUMNS, len(sheet.columns), "columns", sheet.file, sheet.name)
+    texts = {number: rows.cells[str(number)] for number in layout.headings}
+    numeric = [texts[n] for name, n in mapping.columns.items() if FIELDS[name].type in ("money", "number")]
+    if sheet.delimiter == ";":
+        unread = [column for number, column in texts.items() if number not in mapping.columns.values()]
+        numeric += [column for column in unread if column.str.contains(r"^-?\d+([.,]\d+)?$").all()]
+    marks = decimal_marks(sheet, numeric, settings.decimal_mark)
+    columns = {
+        number: Cells(sheet, number, heading, texts[number], rows.cells["row"], problems, marks)
+        for number, heading in layout.headings.items()
+    }
+    mapped = {name: columns[number] for name, number in mapping.columns.items()}
+    announcements = [*layout.titles, *(skipped.text for skipped in rows.skipped if skipped.reason == NOTE)]
+    fields, factors, unit = _money(mapped, announcements, settings)
+    if "cost" in fields:
+        _compare_totals(mapped["cost"], fields["cost"], rows)
+
+    for name, cells in mapped.items():
+        field = FIELDS[name]
+        match field.type:
+            case "text":
+                fields[name] = values.read_text(cells, field)
+            case "number" | "whole":
+                factors[name] = values.number_factor(cells, field)
+                fields[name] = values.read_number(cells, field, factors[name])
+            case "date":
+                dated = pl.concat(texts.values()).str.extract(r"^(\d\d?[-/.]\d\d?[-/.]\d+)").drop_nulls().unique()
+                order = settings.date_order or order_shown(cells.texts.drop_nulls().unique()) or order_shown(dated)
+                fields[name] = values.read_date(cells, order)
+            case "status":
+                fields[name] = values.read_status(cells, own_statuses(settings))
+            case "yes/no":
+                fields[name] = values.read_yes_or_no(cells)
+            case "shares":
+                fields[name] = values.read_shares(cells)
+    if mapping.subtype is not None:
+        subtype = values.read_text(columns[mapping.subtype], FIELDS["driver"])
+        joined = pl.concat_str(fields["driver"], subtype.alias("subtype"), separator=" / ", ignore_nulls=True)
+        fields["driver"] = pl.select(joined.replace("", None)).to_series()
+
+    factors = {name: factor for name, factor in factors.items() if factor != 1}
+    consumed = {number for name, number in mapping.columns.items() if name not in factors or name == "percent_complete"}
+    extras = {
+        EXTRA + cells.heading.text: values.read_extra(cells)
+        for number, cells in columns.items()
+        if number not in consumed | {mapping.subtype} and (cells.heading.parts or cells.texts.count())
+    }
+    projects = rows.cells.select(
+        **{name: fields.get(name, pl.lit(None, field.dtype)) for name, field in FIELDS.items()},
+        file=pl.lit(sheet.file, pl.String),
+        sheet=pl.lit(sheet.name, pl.String),
+        row=pl.col("row") + 1,
+        **extras,
+    )
+    projects = _named(_with_parents(projects, table), table, problems)
+    projects = in_wgs84(
+        projects, [mapped[name].heading for name in ("latitude", "longitude") if name in mapped], settings
+    )
+    headers = {name: cells.heading.text for name, cells in mapped.items()}
+    source = Source(sheet.file, sheet.name, layout.header_row + 1, headers, rows.skipped)
+    return Reading(projects, unit, replace(source, positions=mapping.columns, factors=factors), problems)
+
+
+def _money(
+    mapped: dict[str, Cells], announcements: list[str], settings: ReadingSettings
+) -> tuple[dict[str, pl.Series], dict[str, float], CostUnit]:
+    """Every column of money in the cost's unit, with the factors that took them there."""
+    units = {name: column_unit(cells, announcements) for name, cells in mapped.items() if FIELDS[name].type == "money"}
+    unit = next(iter(units.values()), CostUnit())
+    unit = unit if unit.scale or not settings.cost_unit else stated_unit(settings.cost_unit)
+    amounts = {}
+    if "cost" in units:
+        amounts["cost"], unit = read_cost(mapped["cost"], unit)
+    factors = {name: unit.converted(1, own) for name, own in units.items() if name != "cost"}
+    amounts |= {name: read_money(mapped[name], units[name], unit) for name in factors}
+    return amounts, factors, unit
+
+
+def _compare_totals(cells: Cells, costs: pl.Series, rows: Rows) -> None:
+    """A sheet's own totals are a check on the reading. Sub-works are in their parent's cost already."""
+    total = float(costs.filter(rows.cells["heading"].is_null()).sum())
+    stated = [*rows.totals.values(), math.fsum(rows.totals.values())]
+    simple = cells.texts.str.contains(r"^[\d,]*(\.\d+)?$").all() and cells.decimal_mark(cells.texts) == "."
+    if (
+        rows.totals
+        and simple
+        and not any(math.isclose(t, s, rel_tol=0.005) for s in stated for t in (total, costs.sum()))
+    ):
+        row = max(rows.totals, key=rows.totals.__getitem__)
+        message = Text(
+            f"The sheet gives a total of {rows.totals[row]:,.2f}, but its projects add up to {total:,.2f}. "
+            "Check the total, and the rows that were skipped.",
+            f"表中的合计为 {rows.totals[row]:,.2f}，而各项目之和为 {total:,.2f}。请核对合计及被略过的行。",
+        )
+        cells.remark(message, "warning", row)
+
+
+def _with_parents(projects: pl.DataFrame, table: Table) -> pl.DataFrame:
+    parent = pl.col("parent")
+    # Project 4 is not the row whose own number is 4.
+    if "parent" in table.mapping.columns and is_fallback(table.layout, table.mapping.columns["parent"], "parent"):
+        parent = parent.str.replace(r"^(\d+)$", "Project $1")
+    parent = parent.fill_null(table.rows.cells["heading"])
+    return projects.with_columns(
+        parent=pl.when(parent.ne_missing(pl.col("name")), parent.ne_missing(pl.col("id"))).then(parent)
+    )
+
+
+def _named(projects: pl.DataFrame, table: Table, problems: list[Problem]) -> pl.DataFrame:
+    """A row with no name takes its description, else its terminals, else its id."""
+    terminals = pl.concat_str("from_station", "to_station", separator=" - ", ignore_nulls=True).replace("", None)
+    naming = table.rows.cells[str(table.mapping.naming)]
+    name = pl.coalesce("name", "description", terminals, "id", naming, pl.lit("?"))
+    unnamed = projects.filter(pl.col("name").is_null(), table.rows.cells["heading"].is_null())["row"]
+    if "name" in table.mapping.columns and len(unnamed):
+        rows = listed(map(str, unnamed))
+        message = Text(
+            f"No name in row {rows.en}. The description, stations or id stand in for it.",
+            f"以下各行没有项目名称：{rows.zh}。已用建设内容、起止站点或编号代替。",
+        )
+        header = table.layout.headings[table.mapping.columns["name"]].text
+        problems.append(table.layout.sheet.problem(message, "warning", unnamed[0] - 1, header))
+    return projects.with_columns(name=name.str.replace_all(r"\s*[\n\t]\s*", " "))
