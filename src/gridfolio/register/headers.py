@@ -21,7 +21,9 @@ _COST_QUALIFIERS = re.compile(
     r"low|high|min|max|prices|p50|p90)\b|[静动]态|送审|审定|批复|核准|可研|初设|估算|[不未]?含税|调整[前后]|合计|总|金?额"
 )
 _UNITS = re.compile(r"(?<=\w) (kv|mva|mw|kva|km|miles|mwh|gwh|years|months|pct|deg|wgs ?84|gcj ?02|bd ?09)$")
-_REMARKS = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]|[ -]+notes?\b.*|\s\d ?[:=] .*|单位:.*|/(?=[万亿千兆k公%]).*", re.DOTALL)
+_REMARKS = re.compile(
+    r"[(\[【][^()\[\]【】]*[)\]】]|[ -]+notes?\b.*|\s\d ?[:=] .*|单位:.*|/(?=[万亿千兆k公%]).*", re.DOTALL
+)
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -48,7 +50,9 @@ def bare_header(header: str) -> str:
 def header_key(header: str) -> str:
     """What is left of a header to compare: "Est. Project Cost (2025 $M)" is "cost"."""
     words = bare_header(header)
-    unitless = without_unit(re.sub(r"(?<!\d)(fy ?)?(19|20)\d\d(?!\d)(?= ?([$€£]|dollars|prices))|(?<=[$€£])\d{4}", "", words))
+    unitless = without_unit(
+        re.sub(r"(?<!\d)(fy ?)?(19|20)\d\d(?!\d)(?= ?([$€£]|dollars|prices))|(?<=[$€£])\d{4}", "", words)
+    )
     core = _QUALIFIERS.sub("", _UNITS.sub("", unitless.strip()))
     return plain(re.sub(r"(\s+(in|of|for))+\s*$", "", core)) or plain(words)
 
@@ -75,9 +79,7 @@ def fits(header: str) -> dict[str, Fit]:
     """The fields that a header could mean, each with its fit."""
     found = dict(_spellings().get(plain(header[:_LONGEST_HEADER])) or _spellings().get(plain(bare_header(header)), {}))
     if any(fit.tier < FALLBACK for fit in found.values()):
-        if not found and "name" in _spellings().get(plain(header.partition(" - ")[0]), {}):
-        found["name"] = Fit(FALLBACK, reworded=True)
-    return found
+        return found
     # 计划投资 may be only one year's, although 投资 is the whole: a listed fallback stays one.
     for name, fit in _spellings().get(header_key(header), {}).items():
         if name not in found and not (found and fit.tier == FALLBACK):
