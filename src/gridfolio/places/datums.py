@@ -49,7 +49,7 @@ def _gcj02_offset(north: Degrees, east: Degrees) -> tuple[Degrees, Degrees]:
     x, y = east - 105, north - 35
 
     def waves(t: Degrees, *terms: tuple[float, float]) -> Degrees:
-        return np.asarray(sum(height * np.sin(t * np.pi * rate) for height, rate in terms)) * 2 / 3
+        return np.asarray(sum(2 / 3 * height * np.sin(t * np.pi * rate) for height, rate in terms))
 
     ripple = waves(x, (20, 6), (20, 2))
     north_m = -100 + 2 * x + 3 * y + 0.2 * y * y + 0.1 * x * y + 0.2 * np.sqrt(np.abs(x)) + ripple

@@ -4,12 +4,12 @@ import polars as pl
 
 FOUND = pl.Schema(
     {
-        "place": pl.String,
-        "province": pl.String,
-        "latitude": pl.Float64,
-        "longitude": pl.Float64,
-        "place_source": pl.String,
-        "place_precision": pl.String,
+        "place": pl.String(),
+        "province": pl.String(),
+        "latitude": pl.Float64(),
+        "longitude": pl.Float64(),
+        "place_source": pl.String(),
+        "place_precision": pl.String(),
         "rivals": pl.List(pl.String),
     }
 )

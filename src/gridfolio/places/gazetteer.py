@@ -19,7 +19,7 @@ def table(name: Literal["china", "regions", "towns"]) -> pl.DataFrame:
 
 
 def chinese_division_names() -> pl.DataFrame:
-    """Each division's ``name``, ``short`` name and ``level``, and the short names of its ``parent`` and ``province``."""
+    """Each division's ``name``, ``short`` name and ``level``, with its ``parent`` and ``province`` by short name."""
     china = table("china")
     short = dict(china.select("code", "short").iter_rows())
     return china.select("name", "short", "level", pl.col("parent", "province").replace_strict(short, default=None))

@@ -11,12 +11,12 @@ import numpy as np
 import polars as pl
 
 from gridfolio.errors import InputError, Problem
-from gridfolio.register.files import Tabular, open_sheets
-from gridfolio.register.layout import Heading, Layout
-from gridfolio.register.quantities import parse_quantity
-from gridfolio.register.sheet import Sheet
-from gridfolio.register.side_table import SideTable, find_side_table, side_table
-from gridfolio.register.statuses import parse_yes_or_no
+from gridfolio.register.notation.quantities import parse_quantity
+from gridfolio.register.notation.statuses import parse_yes_or_no
+from gridfolio.register.sheets.files import Tabular, open_sheets
+from gridfolio.register.sheets.sheet import Sheet
+from gridfolio.register.tables.layout import Heading, Layout
+from gridfolio.register.tables.side_table import SideTable, find_side_table, side_table
 from gridfolio.text import Language, Text
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Glossary:
 
 
 def _delimited(texts: pl.Series) -> pl.Series:
-    """Each Latin word between marks, so that a substring search finds whole words, whatever spaces or hyphens part them."""
+    """Each Latin word between marks, so that a substring search finds whole words however they are spaced."""
     texts = texts.str.normalize("NFKC").str.to_lowercase().str.replace_all("ß", "ss", literal=True)
     return texts.str.replace_all(_WORD, "\x02$0\x03").str.replace_all(r"[\s\p{Pd}_]+", "")
 
@@ -89,8 +89,8 @@ def read_glossary(source: "Tabular | None", language: Language = "en") -> Glossa
         ),
     )
     table.refuse_problems(language)
-    entries = entries.drop_nulls("term").group_by("key", maintain_order=True)
-    distinct = entries.agg(pl.first("term", "weight"), pl.any("key_task"))
+    spellings = entries.drop_nulls("term").group_by("key", maintain_order=True)
+    distinct = spellings.agg(pl.first("term", "weight"), pl.any("key_task"))
     return Glossary(tuple(distinct["term"]), tuple(distinct["weight"]), tuple(distinct["key_task"]))
 
 

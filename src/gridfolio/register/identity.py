@@ -7,8 +7,8 @@ import polars as pl
 
 from gridfolio.errors import Problem
 from gridfolio.register.model import Source
+from gridfolio.register.notation.spelling import plain, quoted
 from gridfolio.register.schema import FIELDS
-from gridfolio.register.spelling import plain, quoted
 from gridfolio.text import Text
 
 _LASTING = ("name", "parent", "from_station", "to_station", "region", "place")

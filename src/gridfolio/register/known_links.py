@@ -9,11 +9,11 @@ from rapidfuzz import fuzz, process
 
 from gridfolio.errors import InputError, Problem
 from gridfolio.register import review
-from gridfolio.register.files import Tabular, open_sheets
 from gridfolio.register.model import Register
-from gridfolio.register.side_table import SideTable, find_side_table
-from gridfolio.register.spelling import folded, plain
-from gridfolio.register.statuses import parse_yes_or_no
+from gridfolio.register.notation.spelling import folded, plain
+from gridfolio.register.notation.statuses import parse_yes_or_no
+from gridfolio.register.sheets.files import Tabular, open_sheets
+from gridfolio.register.tables.side_table import SideTable, find_side_table
 from gridfolio.text import Text, listed
 
 _SPELLINGS = {
@@ -22,7 +22,9 @@ _SPELLINGS = {
     "kind": "type|link|link type|linkage|relation|relationship|关系|关系类型|类型|关联",
     "mark": "review|mark|审核",
 }
-_HEADERS = {name: [text.en, text.zh, *_SPELLINGS.get(name, "").split("|")] for name, text in review.HEADERS.items()}
+_HEADERS = {
+    name: [text.en, text.zh, name, *_SPELLINGS.get(name, "").split("|")] for name, text in review.HEADERS.items()
+}
 _HEADERS["source"] += _HEADERS["source_name"]
 _HEADERS["target"] += _HEADERS["target_name"]
 _HEADERS["status"] = ["status", "状态"]
@@ -83,6 +85,15 @@ def read_links(source: Tabular, register: Register) -> pl.DataFrame:
     )
 
 
+def read_marks(source: Tabular) -> pl.DataFrame:
+    """The rows of a plan's review sheet that hold any mark at all, as typed, under the keys of ``review.HEADERS``."""
+    opened = open_sheets(source)
+    sheets = (opened.sheet(name) for name in opened.names if name in (review.SHEET.en, review.SHEET.zh))
+    tables = filter(None, (find_side_table(sheet, _HEADERS, ("mark", "source", "target", "kind")) for sheet in sheets))
+    marked = [pl.DataFrame({name: table.texts(name) for name in review.HEADERS}) for table in tables]
+    return pl.concat([pl.DataFrame(schema=dict.fromkeys(review.HEADERS, pl.String)), *marked]).drop_nulls("mark")
+
+
 def _links_table(source: Tabular, register: Register) -> SideTable:
     opened = open_sheets(source)
     review_first = sorted(opened.visible, key=lambda name: name not in (review.SHEET.en, review.SHEET.zh))
@@ -141,14 +152,16 @@ class _Projects:
     def _meanings(self, text: str | None) -> list[str]:
         return [] if text is None else [text] if text in self._names else self._by_spelling.get(_spelling(text), [])
 
-    def resolve(self, table: SideTable, end: str, wanted: pl.Series) -> pl.Series:
-        """The id of each wanted row's source or target.
+    def _marked(self, key: str | None, name: str | None) -> list[str]:
+        """A mark made on an earlier plan follows the name if the projects were renumbered since."""
+        by_id, by_name = self._meanings(key), self._meanings(name)
+        return by_id if by_id and (len(by_name) != 1 or by_id == by_name) else by_name
 
-        A mark made on an earlier plan follows the name if the id is gone, and lapses if the project is.
-        """
+    def resolve(self, table: SideTable, end: str, wanted: pl.Series) -> pl.Series:
+        """The id of each wanted row's source or target. A mark lapses if its project has left the register."""
         reviewed = "mark" in table.columns and f"{end}_name" in table.columns
         found = [
-            (self._meanings(text) or (self._meanings(name) if reviewed else [])) if want else []
+            (self._marked(text, name) if reviewed else self._meanings(text)) if want else []
             for text, name, want in zip(table.texts(end), table.texts(f"{end}_name"), wanted, strict=True)
         ]
         counts = pl.Series([len(ids) for ids in found], dtype=pl.Int64)

@@ -7,13 +7,13 @@ import polars as pl
 from gridfolio.errors import InputError, Problem
 from gridfolio.names import parse_names
 from gridfolio.places import place_projects
-from gridfolio.register.coordinates import in_wgs84
-from gridfolio.register.files import open_sheets
 from gridfolio.register.model import Source
+from gridfolio.register.notation.spelling import quoted
 from gridfolio.register.schema import FIELDS
-from gridfolio.register.side_table import find_side_table
-from gridfolio.register.spelling import quoted
-from gridfolio.register.values import read_number
+from gridfolio.register.sheets.files import open_sheets
+from gridfolio.register.tables.coordinates import in_wgs84
+from gridfolio.register.tables.side_table import find_side_table
+from gridfolio.register.tables.values import read_number
 from gridfolio.settings.reading import ReadingSettings
 from gridfolio.text import Text, listed
 

@@ -1,15 +1,16 @@
 """A register as read: its projects, where they came from and what was wrong."""
 
+import math
 from dataclasses import dataclass, field
 
 import polars as pl
 from rapidfuzz import process
 
 from gridfolio.errors import InputError, Problem
-from gridfolio.register.headers import header_key
-from gridfolio.register.money import CostUnit
+from gridfolio.register.notation.money import CostUnit
+from gridfolio.register.notation.spelling import plain
 from gridfolio.register.schema import EXTRA, FIELDS
-from gridfolio.register.spelling import plain
+from gridfolio.register.tables.headers import header_key
 from gridfolio.text import Language, Text
 
 
@@ -33,6 +34,8 @@ class Source:
     """The header that each field was read from."""
     skipped: tuple[Skipped, ...] = ()
     sha256: str | None = None
+    unread: tuple[str, ...] = ()
+    """The headers of the columns that are only carried along."""
     positions: dict[str, int] = field(default_factory=dict)
     """Each field's column, counted from 0."""
     factors: dict[str, float] = field(default_factory=dict)
@@ -49,6 +52,13 @@ class Register:
     sources: tuple[Source, ...] = ()
     names: pl.DataFrame = field(default_factory=pl.DataFrame)
     """What each project's name says, with its ``id``."""
+
+    @property
+    def total_cost(self) -> float:
+        """The sum of the costs, leaving out sub-works whose parent is a row with a cost of its own."""
+        priced = self.projects.filter(pl.col("cost").is_not_null())
+        covered = pl.col("parent").is_in([*priced["id"], *priced["name"]]).fill_null(False)
+        return math.fsum(priced.filter(~covered)["cost"])
 
     def column(self, name: str) -> pl.Series:
         """A column by its field name or by the user's header, whatever its case, spacing or unit."""

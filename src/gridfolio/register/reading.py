@@ -8,16 +8,16 @@ import polars as pl
 
 from gridfolio.errors import InputError, Problem
 from gridfolio.names import parse_names
-from gridfolio.register import limits
-from gridfolio.register.choosing import choose_tables, missing_sheets
-from gridfolio.register.files import Opened, Tabular, open_sheets
 from gridfolio.register.identity import with_ids
 from gridfolio.register.locating import with_places
 from gridfolio.register.model import Register
-from gridfolio.register.money import CostUnit, stated_unit
+from gridfolio.register.notation.money import CostUnit, stated_unit
+from gridfolio.register.notation.statuses import LABELS, named_status
 from gridfolio.register.schema import EXTRA, FIELDS, field_named
-from gridfolio.register.statuses import LABELS, named_status
-from gridfolio.register.table import Reading, own_statuses, read_table
+from gridfolio.register.sheets import limits
+from gridfolio.register.sheets.files import Opened, Tabular, open_sheets
+from gridfolio.register.tables.choosing import choose_tables, missing_sheets
+from gridfolio.register.tables.table import Reading, own_statuses, read_table
 from gridfolio.settings.reading import ReadingSettings
 from gridfolio.text import Language, Text, listed
 

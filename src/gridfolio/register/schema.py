@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import polars as pl
 
-from gridfolio.register.spelling import plain
+from gridfolio.register.notation.spelling import plain
 from gridfolio.text import Text
 
 FieldType = Literal["text", "number", "money", "whole", "yes/no", "date", "status", "shares"]

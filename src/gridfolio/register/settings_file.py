@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from gridfolio.errors import InputError, Problem
-from gridfolio.register import limits
-from gridfolio.register.delimited import decoded
-from gridfolio.register.files import file_content
+from gridfolio.register.sheets import limits
+from gridfolio.register.sheets.delimited import decoded
+from gridfolio.register.sheets.files import file_content
 from gridfolio.text import Text
 
 _PATHS = ("stations", "geocoder_cache")
@@ -25,8 +25,8 @@ def read_settings(path: str | PathLike[str]) -> dict[str, Any]:
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     changes = _parsed([_with_literal_path(line) for line in lines], file)
     reading = changes.get("reading")
-    for key in _PATHS if isinstance(reading, dict) else ():
-        if isinstance(reading.get(key), str) and not reading[key].startswith("~"):
+    for key in _PATHS:
+        if isinstance(reading, dict) and isinstance(reading.get(key), str) and not reading[key].startswith("~"):
             reading[key] = str(Path(path).parent / reading[key])
     return changes
 

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 
 from gridfolio.errors import InputError, Problem
+from gridfolio.register.notation.statuses import LABELS
 from gridfolio.register.schema import FIELDS, Field
-from gridfolio.register.statuses import LABELS
 from gridfolio.text import Language, Text
 
 _MONEY = Text("$", "万元")

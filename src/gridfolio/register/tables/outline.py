@@ -5,15 +5,22 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from gridfolio.register.spelling import folded, plain
+from gridfolio.register.notation.spelling import folded, plain
 
 HAN_NUMBERING = r"(?:[一二三四五六七八九十]{1,3}[、.．\s]|[(（][一二三四五六七八九十]{1,3}[)）])"
 
-_LEVELS = (r"[一二三四五六七八九十]+[、.]?|[ivx]+\.?|[a-h]\.?", r"\([一二三四五六七八九十]+\)", r"\d+[、.]?")
-_LEVELS += (r"\d+[.-]\d+", r"\d+\.\d+\.\d+", r"\(?\d+\)")
+_LEVELS = (
+    r"[一二三四五六七八九十]+[、.]?|[ivx]+\.?|[a-h]\.?",
+    r"\([一二三四五六七八九十]+\)",
+    r"\d+[、.]?",
+    r"\d+[.-]\d+",
+    r"\d+\.\d+\.\d+",
+    r"\(?\d+\)",
+)
 _UNNUMBERED = len(_LEVELS)
 _GENERIC = re.compile(
-    rf"^{HAN_NUMBERING}|[±\d.]+ ?(kv|千伏)|\([^)]*\)|\d+[项个]|及以[上下]|[特超]高压|[交直]流|输变电|变电站?|线路|电网|配网|主网|农网|基建|"
+    rf"^{HAN_NUMBERING}|[±\d.]+ ?(kv|千伏)|\([^)]*\)|\d+[项个]|及以[上下]|[特超]高压|[交直]流|"
+    r"输变电|变电站?|线路|电网|配网|主网|农网|基建|"
     r"生产|技改|大修|数字化|[新续扩改在]建|新开工|投产|改造|储备|送出|配套|通信|光缆|系统|其[他它]|部分|工程|项目|类|"
     r"\b(projects|works|lines|substations|other|new|and)\b"
 )

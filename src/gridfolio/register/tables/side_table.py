@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 import polars as pl
 
 from gridfolio.errors import InputError, Problem
-from gridfolio.register.cells import Cells, decimal_marks
-from gridfolio.register.headers import bare_header
-from gridfolio.register.layout import Layout, find_layout
-from gridfolio.register.sheet import Sheet
-from gridfolio.register.spelling import plain
+from gridfolio.register.notation.spelling import plain
+from gridfolio.register.sheets.sheet import Sheet
+from gridfolio.register.tables.cells import Cells, decimal_marks
+from gridfolio.register.tables.headers import bare_header
+from gridfolio.register.tables.layout import Layout, find_layout
 from gridfolio.text import Language
 
 _COMMENT = r"(?i)^(#\D|(备?注|说明|notes?|source)\s*[:：])"

@@ -9,9 +9,10 @@ from typing import Literal
 import polars as pl
 
 from gridfolio.errors import Problem
-from gridfolio.register import limits
+from gridfolio.register.sheets import limits
 from gridfolio.text import Text
 
+Severity = Literal["error", "warning", "note"]
 Merge = tuple[int, int, int, int]
 """The top, left, bottom and right of merged cells, inclusive and counted from 0."""
 
@@ -45,7 +46,7 @@ class Sheet:
     def problem(
         self,
         message: Text,
-        severity: Literal["error", "warning", "note"] = "error",
+        severity: Severity = "error",
         row: int | None = None,
         column: str | None = None,
     ) -> Problem:

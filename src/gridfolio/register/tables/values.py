@@ -8,14 +8,20 @@ from functools import partial
 
 import polars as pl
 
-from gridfolio.register.cells import Cells, Parsed
-from gridfolio.register.dates import DateOrder, parse_date
-from gridfolio.register.money import parse_amount
-from gridfolio.register.numerals import DecimalMark
-from gridfolio.register.quantities import header_factor, parse_degrees, parse_quantity, parse_shares, parse_voltage
+from gridfolio.register.notation.dates import DateOrder, parse_date
+from gridfolio.register.notation.money import parse_amount
+from gridfolio.register.notation.numerals import DecimalMark
+from gridfolio.register.notation.quantities import (
+    header_factor,
+    parse_degrees,
+    parse_quantity,
+    parse_shares,
+    parse_voltage,
+)
+from gridfolio.register.notation.spelling import BLANKS, plain, quoted
+from gridfolio.register.notation.statuses import header_legend, parse_status, parse_yes_or_no
 from gridfolio.register.schema import Field
-from gridfolio.register.spelling import BLANKS, plain, quoted
-from gridfolio.register.statuses import header_legend, parse_status, parse_yes_or_no
+from gridfolio.register.tables.cells import Cells, Parsed
 from gridfolio.settings.reading import Status
 from gridfolio.text import Text
 

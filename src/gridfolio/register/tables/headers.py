@@ -5,9 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from gridfolio.register.money import without_unit
+from gridfolio.register.notation.money import without_unit
+from gridfolio.register.notation.spelling import plain
 from gridfolio.register.schema import FIELDS
-from gridfolio.register.spelling import plain
 
 _LONGEST_HEADER = 400
 _QUALIFIERS = re.compile(

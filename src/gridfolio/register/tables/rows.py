@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 
 from gridfolio.errors import Problem
-from gridfolio.register.layout import Layout
-from gridfolio.register.mapping import NAMING, Mapping
 from gridfolio.register.model import Skipped
-from gridfolio.register.money import parse_amount
-from gridfolio.register.outline import HAN_NUMBERING, is_heading, read_outline
+from gridfolio.register.notation.money import parse_amount
+from gridfolio.register.notation.spelling import plain, quoted
 from gridfolio.register.schema import FIELDS
-from gridfolio.register.spelling import plain, quoted
+from gridfolio.register.tables.layout import Layout
+from gridfolio.register.tables.mapping import NAMING, Mapping
+from gridfolio.register.tables.outline import HAN_NUMBERING, is_heading, read_outline
 from gridfolio.text import Text
 
 TOTAL = Text("a total", "合计行")

@@ -13,8 +13,8 @@ from xml.etree import ElementTree
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from gridfolio.errors import InputError, Problem
-from gridfolio.register import limits
-from gridfolio.register.sheet import Merge, Sheet, trimmed, typed_column
+from gridfolio.register.sheets import limits
+from gridfolio.register.sheets.sheet import Merge, Sheet, trimmed, typed_column
 from gridfolio.text import Text
 
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -133,7 +133,7 @@ class Workbook:
 
 
 def _extent(xml: bytes) -> int:
-    """At least the cells up to an xlsx sheet's last value. Calamine holds them all, so one stray cell can fill memory."""
+    """At least the cells up to a sheet's last value. Calamine holds them all, so a stray cell can fill memory."""
 
     def width(columns: set[bytes]) -> int:
         return max((sum((c - 64) * 26**i for i, c in enumerate(name[::-1])) for name in columns), default=26)

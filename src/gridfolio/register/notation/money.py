@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from gridfolio.errors import InputError
-from gridfolio.register.numerals import NUMERAL, DecimalMark, numeral_value
-from gridfolio.register.spelling import folded, plain, quoted
+from gridfolio.register.notation.numerals import NUMERAL, DecimalMark, numeral_value
+from gridfolio.register.notation.spelling import folded, plain, quoted
 from gridfolio.text import Text
 
 _CURRENCIES = {
@@ -164,7 +164,7 @@ def stated_unit(text: str) -> CostUnit:
 
 
 def announced_unit(lines: Iterable[str]) -> CostUnit:
-    """The one unit that titles or notes announce: 单位：万元, "All costs in $ millions", but not "a $3 billion plan"."""
+    """The one unit that titles or notes announce: 单位：万元 or "Costs in $ millions", but not "a $3 bn plan"."""
     units = set()
     for line in lines:
         text = re.sub(r"(?<![\d.,$€£])(19|20)\d\d(?![\d.,])", " ", folded(line[:500]))

@@ -5,12 +5,12 @@ import re
 from rapidfuzz import process
 
 from gridfolio.errors import InputError, Problem
-from gridfolio.register.cells import Severity
-from gridfolio.register.files import Opened
-from gridfolio.register.sheet import Sheet
-from gridfolio.register.spelling import plain, quoted
-from gridfolio.register.statuses import named_status
-from gridfolio.register.table import Table, find_table, own_statuses
+from gridfolio.register.notation.spelling import plain, quoted
+from gridfolio.register.notation.statuses import named_status
+from gridfolio.register.sheets.files import Opened
+from gridfolio.register.sheets.sheet import Severity, Sheet
+from gridfolio.register.tables.layout import fullest_layout
+from gridfolio.register.tables.table import Table, find_table, own_statuses
 from gridfolio.settings.reading import ReadingSettings
 from gridfolio.text import Text, listed
 
@@ -57,10 +57,11 @@ def choose_tables(opened: Opened, settings: ReadingSettings) -> tuple[list[Table
     current = [table for table in usable if not _is_history(table, settings)]
     best = [table for table in current if not any(_outranks(other, table) for other in current)]
     if len(best) > 1:
-        options = " ".join(f'--sheet "{table.layout.sheet.name}"' for table in best[:_MOST_LISTED])
+        names = listed((f"'{table.layout.sheet.name}'" for table in best), _MOST_LISTED)
+        option = f'--sheet "{best[0].layout.sheet.name}"'
         message = Text(
-            f"Several sheets could be the register. Name one, or several to read together: {options}",
-            f"有多个工作表都可能是项目库。请指定一个，或指定多个合并读取：{options}",
+            f"Several sheets could be the register: {names.en}. Name one or more, as in: {option}",
+            f"有多个工作表都可能是项目库：{names.zh}。请指定一个或多个，例如：{option}",
         )
         raise InputError(Problem(message, file=opened.file))
     chosen = [table for table in usable if any(table is other for other in (*best, *history))]
@@ -112,10 +113,10 @@ def _why_not(sheet: Sheet, table: Table | None, severity: Severity) -> Problem:
             "There are no projects under the header. Fill in a row for each.", "表头下没有项目，请每个项目填写一行。"
         )
         return sheet.problem(message, severity, table.layout.header_row)
-    top = table.layout.header_row if table else max(range(min(20, sheet.height)), key=lambda row: len(sheet.row(row)))
-    headers = listed((f"'{quoted(text, 30)}'" for text in sheet.row(top).values()), 12)
+    layout = table.layout if table else fullest_layout(sheet)
+    headers = listed((f"'{quoted(heading.text, 30)}'" for heading in layout.headings.values()), 12)
     message = Text(
-        f'No column holds the project names. Head one "Name", or add --column "name=HEADER". Found: {headers.en}.',
-        f'找不到项目名称列。请把该列的表头改为“项目名称”，或加上 --column "name=表头"。现有：{headers.zh}。',
+        f'No column of project names is among {headers.en}. Head one "Name". Or add --column "name=HEADER"',
+        f'在 {headers.zh} 中找不到项目名称列。请把该列的表头改为“项目名称”。也可加上 --column "name=表头"',
     )
-    return sheet.problem(message, "error", top)
+    return sheet.problem(message, "error", layout.header_row)

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import polars as pl
 
 from gridfolio.errors import InputError, Problem
-from gridfolio.register import limits
-from gridfolio.register.delimited import delimited_sheet
-from gridfolio.register.sheet import Sheet, trimmed, typed_column
-from gridfolio.register.workbook import COMPOUND_FILE, ZIP, Workbook
+from gridfolio.register.sheets import limits
+from gridfolio.register.sheets.delimited import delimited_sheet
+from gridfolio.register.sheets.sheet import Sheet, trimmed, typed_column
+from gridfolio.register.sheets.workbook import COMPOUND_FILE, ZIP, Workbook
 from gridfolio.text import Text
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Literal
 
-from gridfolio.register.numerals import Ambiguous
-from gridfolio.register.spelling import folded
+from gridfolio.register.notation.numerals import Ambiguous
+from gridfolio.register.notation.spelling import folded
 
 DateOrder = Literal["dmy", "mdy"]
 

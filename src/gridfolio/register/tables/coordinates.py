@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import polars as pl
 
 from gridfolio.places.datums import Datum, to_wgs84
-from gridfolio.register.layout import Heading
-from gridfolio.register.spelling import plain
+from gridfolio.register.notation.spelling import plain
+from gridfolio.register.tables.layout import Heading
 from gridfolio.settings.reading import ReadingSettings
 
 # CGCS2000 differs from WGS84 by centimetres.
@@ -15,7 +15,7 @@ _DATUMS: dict[Datum, str] = {"bd09": "bd09|百度", "gcj02": "gcj|高德|火星|
 
 
 def in_wgs84(table: pl.DataFrame, headings: Iterable[Heading], settings: ReadingSettings) -> pl.DataFrame:
-    """``latitude`` and ``longitude`` converted from the datum that their headers name. Half a pair is none, as is 0, 0."""
+    """Coordinates converted from the datum that their headers name. Half a pair is none, and so is 0, 0."""
     words = plain("".join(heading.above + heading.text for heading in headings))
     datum = next((datum for datum, names in _DATUMS.items() if re.search(names, words)), settings.datum)
     north, east = to_wgs84(table["latitude"].to_numpy(), table["longitude"].to_numpy(), datum)

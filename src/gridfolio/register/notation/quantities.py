@@ -3,8 +3,8 @@
 import math
 import re
 
-from gridfolio.register.numerals import NUMERAL, DecimalMark, numeral_value
-from gridfolio.register.spelling import folded
+from gridfolio.register.notation.numerals import NUMERAL, DecimalMark, numeral_value
+from gridfolio.register.notation.spelling import folded
 
 _UNITS: dict[str, dict[float, str]] = {
     "kV": {1: "kv|千伏|kvac|kvdc", 1e-3: "v|伏|volts", 10: "万伏"},

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from gridfolio.register.money import without_unit
-from gridfolio.register.sheet import Sheet
-from gridfolio.register.spelling import folded, plain
+from gridfolio.register.notation.money import without_unit
+from gridfolio.register.notation.spelling import folded, plain
+from gridfolio.register.sheets.sheet import Sheet
 
 _SEARCHED_ROWS = 60
 _DEEPEST_HEADER = 4
@@ -44,11 +44,7 @@ class Layout:
 
 def find_layout(sheet: Sheet, weight: Callable[[Sequence[str]], float]) -> Layout | None:
     """The header is the first of the top rows with the most ``weight``. None if no row has any."""
-    filled = pl.DataFrame({str(n): cells.is_not_null() for n, cells in sheet.columns.items()})
-    indices = (
-        filled.select(pl.any_horizontal(pl.all()).arg_true()).to_series().head(_SEARCHED_ROWS) if len(filled) else []
-    )
-    rows = {index: sheet.row(index) for index in indices}
+    rows = _top_rows(sheet)
     weights = {index: weight(list(row.values())) for index, row in rows.items()}
     if not any(weights.values()):
         return None
@@ -64,6 +60,18 @@ def find_layout(sheet: Sheet, weight: Callable[[Sequence[str]], float]) -> Layou
     titles = tuple(text for index, row in rows.items() if index < header_row for text in row.values())
     headings = _headings(sheet, header_row, band, rows.get(header_row - 1, {}))
     return Layout(sheet, header_row, header_row + len(band), headings, titles)
+
+
+def fullest_layout(sheet: Sheet) -> Layout:
+    """Where no header is known, the first of the fullest top rows is the likeliest."""
+    rows = _top_rows(sheet)
+    top = max(rows, key=lambda index: len(rows[index]))
+    return Layout(sheet, top, top + 1, _headings(sheet, top, [rows[top]], {}), ())
+
+
+def _top_rows(sheet: Sheet) -> dict[int, dict[int, str]]:
+    filled = {row for cells in sheet.columns.values() for row in cells.is_not_null().arg_true().head(_SEARCHED_ROWS)}
+    return {index: sheet.row(index) for index in sorted(filled)[:_SEARCHED_ROWS]}
 
 
 def is_unit(text: str) -> bool:

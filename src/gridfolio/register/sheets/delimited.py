@@ -11,8 +11,8 @@ import chardet
 import polars as pl
 
 from gridfolio.errors import InputError, Problem
-from gridfolio.register import limits
-from gridfolio.register.sheet import Sheet, trimmed
+from gridfolio.register.sheets import limits
+from gridfolio.register.sheets.sheet import Sheet, trimmed
 from gridfolio.text import Text
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")

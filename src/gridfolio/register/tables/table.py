@@ -7,19 +7,20 @@ from functools import cached_property, partial
 import polars as pl
 
 from gridfolio.errors import Problem
-from gridfolio.register import limits, values
-from gridfolio.register.cells import Cells, decimal_marks
-from gridfolio.register.coordinates import in_wgs84
-from gridfolio.register.costs import column_unit, read_cost, read_money
-from gridfolio.register.dates import order_shown
-from gridfolio.register.layout import Layout, find_layout
-from gridfolio.register.mapping import Mapping, header_weight, is_fallback, map_columns
 from gridfolio.register.model import Source
-from gridfolio.register.money import CostUnit, stated_unit
-from gridfolio.register.rows import NOTE, Rows, project_rows
+from gridfolio.register.notation.dates import order_shown
+from gridfolio.register.notation.money import CostUnit, stated_unit
+from gridfolio.register.notation.spelling import plain
 from gridfolio.register.schema import EXTRA, FIELDS
-from gridfolio.register.sheet import Sheet
-from gridfolio.register.spelling import plain
+from gridfolio.register.sheets import limits
+from gridfolio.register.sheets.sheet import Sheet
+from gridfolio.register.tables import values
+from gridfolio.register.tables.cells import Cells, decimal_marks
+from gridfolio.register.tables.coordinates import in_wgs84
+from gridfolio.register.tables.costs import column_unit, read_cost, read_money
+from gridfolio.register.tables.layout import Layout, find_layout
+from gridfolio.register.tables.mapping import Mapping, header_weight, is_fallback, map_columns
+from gridfolio.register.tables.rows import NOTE, Rows, project_rows
 from gridfolio.settings.reading import ReadingSettings, Status
 from gridfolio.text import Text, listed
 
@@ -50,7 +51,7 @@ class Reading:
 
 def find_table(sheet: Sheet, chosen: dict[str, str]) -> Table | None:
     layout = find_layout(sheet, partial(header_weight, chosen))
-    return layout and Table(layout, map_columns(layout, chosen))
+    return Table(layout, map_columns(layout, chosen)) if layout else None
 
 
 def own_statuses(settings: ReadingSettings) -> dict[str, Status]:
@@ -119,8 +120,9 @@ def read_table(table: Table, settings: ReadingSettings) -> Reading:
         projects, [mapped[name].heading for name in ("latitude", "longitude") if name in mapped], settings
     )
     headers = {name: cells.heading.text for name, cells in mapped.items()}
+    unread = tuple(header for key in extras if (header := key.removeprefix(EXTRA)) not in headers.values())
     source = Source(sheet.file, sheet.name, layout.header_row + 1, headers, rows.skipped)
-    return Reading(projects, unit, replace(source, positions=mapping.columns, factors=factors), problems)
+    return Reading(projects, unit, replace(source, unread=unread, positions=mapping.columns, factors=factors), problems)
 
 
 def _money(

@@ -8,12 +8,13 @@ import polars as pl
 from rapidfuzz import fuzz, process
 
 from gridfolio.errors import Problem
-from gridfolio.register.headers import FALLBACK, HEADER, OWN, Fit, bare_header, fits, header_key
-from gridfolio.register.layout import Heading, Layout, is_unit
-from gridfolio.register.money import without_unit
+from gridfolio.register.notation.money import without_unit
+from gridfolio.register.notation.spelling import plain
+from gridfolio.register.notation.statuses import is_status
 from gridfolio.register.schema import FIELDS
-from gridfolio.register.spelling import plain
-from gridfolio.register.statuses import is_status
+from gridfolio.register.sheets.sheet import Severity
+from gridfolio.register.tables.headers import FALLBACK, HEADER, OWN, Fit, bare_header, fits, header_key
+from gridfolio.register.tables.layout import Heading, Layout, is_unit
 from gridfolio.text import Text, listed
 
 NAMING = ("name", "description", "from_station")
@@ -114,7 +115,7 @@ def _as_chosen(layout: Layout, chosen: dict[str, str]) -> tuple[dict[str, int], 
 
 
 def _heading_fits(heading: Heading) -> dict[str, Fit]:
-    """投资 over 动态 is 动态投资. A sub-header alone may be only a part, as 投资 is under 架空线路, so it is a fallback."""
+    """投资 over 动态 is 动态投资. A sub-header alone is a fallback: 投资 under 架空线路 is only a part."""
     parts = [part for part in heading.parts if not is_unit(part)] or heading.parts[:1]
     if len(parts) < 2:
         return fits(parts[0]) if parts else {}
@@ -185,7 +186,7 @@ def _cost(layout: Layout, costs: dict[int, Fit], problems: list[Problem]) -> dic
                 f"总投资取自“{header}”，而不是 {names.zh}。如需更改：{flag}",
             )
         plainly_whole = not costs.keys() & rivals and (standing(best)[1] or standing(best)[3] > 0)
-        severity = "error" if tied else "note" if plainly_whole else "warning"
+        severity: Severity = "error" if tied else "note" if plainly_whole else "warning"
         problems.append(layout.sheet.problem(message, severity, layout.header_row, header))
     return {"cost": best}
 
@@ -217,7 +218,7 @@ def _near_misses(layout: Layout, columns: dict[str, int], chosen: dict[str, str]
                     f"This column is not read. If it is the {field.label.en.lower()}, add: {_flag(name, heading.text)}",
                     f"此列未被读取。如果它是{field.label.zh}，请加上：{_flag(name, heading.text)}",
                 )
-                severity = "warning" if name in ("cost", "name", "status", "mandatory") else "note"
+                severity: Severity = "warning" if name in ("cost", "name", "status", "mandatory") else "note"
                 problems.append(layout.sheet.problem(message, severity, layout.header_row, heading.text))
     return problems
 

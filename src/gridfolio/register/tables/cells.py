@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import polars as pl
 
 from gridfolio.errors import Problem
-from gridfolio.register.layout import Heading
-from gridfolio.register.numerals import Ambiguous, DecimalMark, marks_shown
-from gridfolio.register.sheet import Sheet
-from gridfolio.register.spelling import BLANKS, plain, quoted
+from gridfolio.register.notation.numerals import Ambiguous, DecimalMark, marks_shown
+from gridfolio.register.notation.spelling import BLANKS, plain, quoted
+from gridfolio.register.sheets.sheet import Severity, Sheet
+from gridfolio.register.tables.layout import Heading
 from gridfolio.text import Text
-
-Severity = Literal["error", "warning", "note"]
 
 _PLAIN_NUMBER = r"^-?[0-9]{1,300}(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?$"
 _LIKE_THOUSANDS = r"(^|\D)[1-9]\d{0,2}[.,]\d{3}(\D|$)"

@@ -2,7 +2,7 @@
 
 import re
 
-from gridfolio.register.spelling import BLANKS, folded, plain
+from gridfolio.register.notation.spelling import BLANKS, folded, plain
 from gridfolio.settings.reading import Status
 from gridfolio.text import Text
 

@@ -6,9 +6,9 @@ from statistics import median
 
 import polars as pl
 
-from gridfolio.register.cells import Cells
-from gridfolio.register.money import CostUnit, announced_unit, parse_amount, shown_unit, stated_unit
-from gridfolio.register.numerals import DecimalMark
+from gridfolio.register.notation.money import CostUnit, announced_unit, parse_amount, shown_unit, stated_unit
+from gridfolio.register.notation.numerals import DecimalMark
+from gridfolio.register.tables.cells import Cells
 from gridfolio.text import Text, listed
 
 _WHOLE_UNITS_FROM = 100_000
@@ -62,12 +62,13 @@ def read_cost(cells: Cells, stated: CostUnit) -> tuple[pl.Series, CostUnit]:
 
 def read_money(cells: Cells, own: CostUnit, unit: CostUnit, strict: bool = False) -> pl.Series:
     """A column whose bare numbers are in ``own``, in ``unit``. With ``strict``, even "TBD" is reported."""
-    foreign, unconvertible = [], []
+    foreign: set[str] = set()
+    unconvertible: set[str] = set()
 
     def parse(text: str, mark: DecimalMark | None) -> float:
         value, typed = parse_amount(text, mark)
         if unit.clashes_with(typed) or (typed.scale and not unit.scale):
-            (foreign if unit.clashes_with(typed) else unconvertible).append(text)
+            (foreign if unit.clashes_with(typed) else unconvertible).add(text)
             raise ValueError(text)
         return unit.converted(value, typed if typed.scale else own)
 

@@ -1,0 +1,1 @@
+"""Files of any format as grids of text, within stated limits."""
