@@ -13,12 +13,16 @@ from gridfolio.settings.portfolio import PortfolioSettings
 from gridfolio.text import Text
 
 LONGEST_DURATION = 100
+FIELDS = (
+    *("id", "name", "driver", "category", "parent", "status", "cost", "benefit", "spent_to_date", "percent_complete"),
+    *("duration_years", "spending_profile", "in_service", "deadline", "ready"),
+)
 
 
 @dataclass(frozen=True)
 class Candidates:
     table: pl.DataFrame
-    """The register's projects with ``index``, ``rank``, ``cluster``, ``part_of`` and ``spent_before``."""
+    """The register's ``FIELDS`` with ``index``, ``rank``, ``cluster``, ``part_of`` and ``spent_before``."""
     basis: Literal["benefit", "priority"]
     built: Mask
     cancelled: Mask
@@ -64,7 +68,7 @@ class Candidates:
 def candidates_of(
     projects: pl.DataFrame, ranking: pl.DataFrame, parts: pl.DataFrame, settings: PortfolioSettings
 ) -> Candidates:
-    table = projects.select(pl.exclude("^extra:.*$")).with_columns(index=pl.int_range(pl.len()))
+    table = projects.select(FIELDS).with_columns(index=pl.int_range(pl.len()))
     table = table.join(ranking.select("id", "priority", "rank", "cluster"), on="id", how="left", maintain_order="left")
     parents = parts.unique("id", keep="first").select("id", part_of="parent")
     table = table.join(parents, on="id", how="left", maintain_order="left")

@@ -10,6 +10,7 @@ from gridfolio.portfolio.case import Case
 from gridfolio.portfolio.formulation import formulate
 from gridfolio.portfolio.rules import DEMANDS, pairs, projects_with
 from gridfolio.portfolio.solver.clock import Clock
+from gridfolio.portfolio.solver.incumbent import Incumbent
 from gridfolio.portfolio.solver.program import Ints, Mask
 from gridfolio.portfolio.solver.search import Search
 from gridfolio.portfolio.windows import Windows
@@ -45,9 +46,5 @@ def any_plan(case: Case, clock: Clock) -> Verdict:
     if windows.stuck.any():
         return Verdict(None, impossible=True)
     formulation = formulate(windows)
-    program = formulation.program
-    least_use = -program.most(-program.resources.toarray().T).sum(axis=0) if program.units else 0
-    if (least_use - windows.bounds > 1e-9 * np.abs(windows.bounds)).any():
-        return Verdict(None, impossible=True)
-    search = Search(program, clock, np.inf).run()
-    return Verdict(None if search.plan is None else formulation.schedule(search.plan), search.bound == -np.inf)
+    best = Search(Incumbent(formulation.program, np.inf), clock).run()
+    return Verdict(None if best.plan is None else formulation.schedule(best.plan), best.bound == -np.inf)

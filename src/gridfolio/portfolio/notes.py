@@ -16,7 +16,7 @@ RULES_SHOWN = 12
 
 
 def notes_on(case: Case, portfolio: Portfolio) -> tuple[Problem, ...]:
-    errors = _conflict(case, portfolio.conflict) if portfolio.conflict else []
+    errors = conflict_notes(case, portfolio.conflict) if portfolio.conflict else []
     notes = [
         *(Problem(text) for text in errors),
         *_search(portfolio),
@@ -32,7 +32,7 @@ def _sentences(rules: pl.DataFrame, most: int) -> Text:
     return Text(" ".join(rules["rule"][:most]) + rest.en, "".join(rules["rule_zh"][:most]) + rest.zh)
 
 
-def _conflict(case: Case, conflict: Conflict) -> Iterator[Text]:
+def conflict_notes(case: Case, conflict: Conflict) -> Iterator[Text]:
     rules = _sentences(conflict.rules, RULES_SHOWN)
     yield Text(f"No plan can meet all of these. {rules}", f"以下要求无法同时满足：{rules.zh}")
     amounts = []
@@ -59,8 +59,9 @@ def _search(portfolio: Portfolio) -> Iterator[Problem]:
     if portfolio.status == "feasible":
         yield Problem(
             Text(
-                f"The search stopped early. This plan is valid, and the best is worth at most {portfolio.gap:.2%} more.",
-                f"搜索提前结束。本方案可行，最优方案的价值至多再高 {portfolio.gap:.2%}。",
+                f"This plan is valid, but the search stopped with a proof only that it is within {portfolio.gap:.2%} "
+                "of the best. A longer --time-limit may close that gap.",
+                f"本方案可行，但搜索结束时只能证明其与最优值的差距不超过 {portfolio.gap:.2%}。可加大 --time-limit 继续缩小差距。",
             ),
             "warning",
         )

@@ -165,6 +165,7 @@ def _links(candidates: Candidates, linkages: Linkages) -> pl.DataFrame:
         project=pl.when(forward).then("target").otherwise("source"),
         other=pl.when(forward).then("source").otherwise("target"),
     )
+    links = links.with_columns(satisfied=of_kind("precedes") & at("other", candidates.built))
     one_of = pl.when(of_kind("precedes")).then("choice")
     return (
         links.group_by(
@@ -173,7 +174,7 @@ def _links(candidates: Candidates, linkages: Linkages) -> pl.DataFrame:
         .agg(
             others=pl.col("other").unique().sort(),
             confidence=pl.when(~pl.col("confidence").has_nulls()).then(pl.col("confidence").max()),
-            satisfied=(of_kind("precedes") & at("other", candidates.built)).any(),
+            satisfied=pl.any("satisfied"),
         )
         .filter(~pl.col("satisfied"), ~at("project", candidates.built))
         .sort("kind", "project", "alone", "choice")

@@ -1,30 +1,30 @@
 """Selection, step by step."""
 
 import threading
+import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
 from gridfolio.links.linkages import Linkages
-from gridfolio.portfolio import tables
+from gridfolio.portfolio import scenarios, tables
 from gridfolio.portfolio.baseline import baseline_of, broken_rules, down_the_ranking
-from gridfolio.portfolio.case import UNFUNDED, case_of
+from gridfolio.portfolio.case import UNFUNDED, case_of, funded
 from gridfolio.portfolio.conflict import conflict_in
-from gridfolio.portfolio.formulation import formulate
 from gridfolio.portfolio.notes import notes_on
 from gridfolio.portfolio.reasons import reasons_for
-from gridfolio.portfolio.result import DECISIONS, Portfolio, Status
-from gridfolio.portfolio.setting_aside import made_possible
+from gridfolio.portfolio.result import DECISIONS, Conflict, Portfolio
 from gridfolio.portfolio.solver.clock import Clock, stopping_on_interrupt
 from gridfolio.portfolio.solver.program import Ints
-from gridfolio.portfolio.solver.search import Search
-from gridfolio.portfolio.windows import Windows
+from gridfolio.portfolio.solving import Solution, seconds_for, solve
 from gridfolio.portfolio.wording import described
 from gridfolio.register import Register
 from gridfolio.settings.portfolio import PortfolioSettings
 from gridfolio.text import Text
+
+PROGRESS_SECONDS = 2
 
 
 def select(
@@ -36,47 +36,80 @@ def select(
     progress: Callable[[Text], None] | None = None,
     stop: threading.Event | None = None,
     improved: Callable[[Portfolio], None] | None = None,
-    reweigh: Callable[[np.random.Generator, float], pl.DataFrame] | None = None,
+    reweigh: scenarios.Reweigh | None = None,
 ) -> Portfolio:
-    clock = Clock(settings.time_limit, stop or threading.Event())
-    with stopping_on_interrupt(clock.stop):
-        case, verdict = made_possible(case_of(register, ranking, linkages, settings), clock)
-        windows = Windows(case, np.ones(len(case.candidates), bool))
-        if verdict.schedule is None:
-            portfolio = _portfolio(windows, None, "infeasible" if verdict.impossible else "unknown", None)
-            portfolio = replace(portfolio, conflict=conflict_in(case, clock) if verdict.impossible else None)
-            return replace(portfolio, notes=notes_on(case, portfolio))
-        formulation = formulate(windows)
-        search = Search(formulation.program, clock, settings.gap).run(formulation.nearest_plan(verdict.schedule))
-        search.tidy()
-        portfolio = _portfolio(
-            windows, formulation.schedule(search.plan), "optimal" if search.proven else "feasible", search.gap
-        )
-        ranked = down_the_ranking(case)
-        portfolio = replace(
-            portfolio,
-            baseline=baseline_of(case, ranked),
-            decisions=portfolio.decisions.with_columns(in_baseline=ranked != UNFUNDED),
-        )
-        return replace(portfolio, notes=notes_on(case, portfolio))
+    """The most valuable portfolio that the budgets, limits and links allow.
+
+    ``ranking`` has ``id``, ``priority``, ``rank`` and ``cluster``. ``improved`` is given the first valid plan at once
+    and then better ones, without baseline or frontier. Once ``stop`` is set, or on Ctrl-C, the best so far is returned.
+    """
+    stop = stop or threading.Event()
+    with stopping_on_interrupt(stop):
+        case = case_of(register, ranking, linkages, settings)
+        clock = Clock(seconds_for(case), stop)
+        solution = solve(case, clock, on_progress=_Follower(progress, improved))
+        if solution.schedule is None:
+            conflict = conflict_in(solution.case, clock) if solution.status == "infeasible" else None
+            return _portfolio(solution, conflict)
+
+        portfolio, ranked = _portfolio(solution), down_the_ranking(solution.case)
+        decisions = portfolio.decisions.with_columns(in_baseline=ranked != UNFUNDED)
+        portfolio = replace(portfolio, decisions=decisions, baseline=baseline_of(solution.case, ranked))
+
+        scales = scenarios.default_scales(solution.size) if settings.frontier is None else settings.frontier
+        runs = scenarios.default_runs(solution.size) if settings.robustness_runs is None else settings.robustness_runs
+        if improved and (scales or runs):
+            improved(portfolio)
+        if progress and (scales or runs):
+            progress(Text("Trying other budgets and costs", "试算其他预算和造价"))
+        outcomes = scenarios.sketched((scenarios.with_budget_scaled(case, scale) for scale in scales), clock)
+        portfolio = scenarios.with_frontier(portfolio, case, dict(zip(scales, outcomes, strict=False)))
+        return scenarios.with_robustness(portfolio, scenarios.sketched(scenarios.varied(case, runs, reweigh), clock))
 
 
-def _portfolio(windows: Windows, found: Ints | None, status: Status, gap: float | None) -> Portfolio:
-    case = windows.case
-    schedule = np.full(len(case.candidates), UNFUNDED) if found is None else found
-    decisions = tables.decisions_table(case, schedule).hstack(reasons_for(windows, found))
+@dataclass
+class _Follower:
+    """Passes on the solver's news, seldom enough that doing so does not slow it."""
+
+    progress: Callable[[Text], None] | None
+    improved: Callable[[Portfolio], None] | None
+    next_message: float = field(default_factory=lambda: time.monotonic() + PROGRESS_SECONDS)
+    next_plan: float = 0
+    shown: Ints | None = None
+
+    def __call__(self, solution: Solution) -> None:
+        now = time.monotonic()
+        if self.progress and now >= self.next_message:
+            self.next_message = now + PROGRESS_SECONDS
+            self.progress(
+                Text(
+                    f"Within {solution.gap:.2%} of the best. Ctrl-C keeps this plan",
+                    f"与最优值的差距不超过 {solution.gap:.2%}，按 Ctrl-C 可采用当前方案",
+                )
+            )
+        if self.improved and now >= self.next_plan and not np.array_equal(solution.schedule, self.shown):  # type: ignore[arg-type]
+            self.improved(_portfolio(solution))
+            self.shown, self.next_plan = solution.schedule, now + 4 * (time.monotonic() - now)
+
+
+def _portfolio(solution: Solution, conflict: Conflict | None = None) -> Portfolio:
+    case = solution.case
+    schedule = np.full(len(case.candidates), UNFUNDED) if solution.schedule is None else solution.schedule
+    decisions = tables.decisions_table(case, schedule).hstack(reasons_for(solution.windows, solution.schedule))
     decisions = decisions.with_columns(in_baseline=False, entry_budget=None, robustness=None).cast(DECISIONS)
     budgets = tables.budgets_table(case, schedule)
-    return Portfolio(
-        status,
+    portfolio = Portfolio(
+        solution.status,
         case.candidates.basis,
-        float(decisions.filter("selected")["value"].sum()),
+        float(case.earned(*funded(schedule)).sum()),
         float(budgets["spend"].sum()),
-        gap,
+        solution.gap,
         decisions,
         budgets,
         tables.spending_table(case, schedule),
         tables.limits_table(case, schedule),
         tables.drivers_table(case, schedule),
         described(case, broken_rules(case, case.set_aside, schedule)),
+        conflict,
     )
+    return replace(portfolio, notes=notes_on(case, portfolio))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -37,6 +38,10 @@ class Windows:
     """The projects that may be funded at all."""
     elastic: int = 0
     """How many of the first limits may be exceeded."""
+
+    @classmethod
+    def of_all(cls, case: Case) -> Self:
+        return cls(case, np.ones(len(case.candidates), bool))
 
     @cached_property
     def unit(self) -> Ints:

@@ -54,8 +54,9 @@ class PortfolioSettings(Section):
     """A target starts this many years after its source's last year. With 0 they may share a year."""
     gap: float = Field(0.001, ge=0, lt=1)
     """The solver may stop when its plan is proven within this share of the best."""
-    time_limit: float = Field(60, gt=0)
-    """Seconds after which the solver returns the best plan that it has."""
+    time_limit: PositiveFloat | None = None
+    """Seconds after which the solver returns its best plan. By default it stops after a fixed amount of work, so that
+    every machine gives the same plan, and after two minutes at most."""
     frontier: tuple[PositiveFloat, ...] | None = Field(None, max_length=1000)
     """Multiples of the budget at which the frontier is traced. By default up to ten, fewer on a large register."""
     robustness_runs: int | None = Field(None, ge=0, le=10_000)

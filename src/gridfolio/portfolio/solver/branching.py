@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -17,10 +17,35 @@ from scipy import sparse
 from gridfolio.portfolio.solver import engine
 from gridfolio.portfolio.solver.clock import Clock
 from gridfolio.portfolio.solver.engine import Model, Report
-from gridfolio.portfolio.solver.program import IDLE, Floats, Ints, Program
+from gridfolio.portfolio.solver.program import IDLE, Floats, Ints, Mask, Program
 
 NEGLIGIBLE = 1e-8
 """Entries below this share of their row mislead HiGHS. They are relaxed away, and the exact recheck catches them."""
+BRIEF_OPTIONS = {
+    "mip_allow_restart": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_detect_symmetry": False,
+    "mip_allow_cut_separation_at_nodes": False,
+    "mip_pscost_minreliable": 0,
+}
+"""What takes HiGHS longer than a brief search is worth."""
+
+
+class Effort(NamedTuple):
+    """A ``brief`` search runs here. Any other can overrun whatever limit HiGHS is given, so it gets its own process."""
+
+    nodes: int | None
+    brief: bool = False
+
+
+class Step(NamedTuple):
+    plan: Ints | None
+    """Not yet rechecked."""
+    bound: float
+    finished: bool
 
 
 @dataclass(frozen=True)
@@ -50,7 +75,7 @@ def power_of_two(largest: Any, target: float) -> Any:
     return np.exp2(np.floor(np.log2(target / np.where(largest > 0, largest, target))))
 
 
-def scaled(program: Program, *, integer: bool = True, elastic: Ints | None = None) -> Scaled:
+def scaled(program: Program, *, integer: bool | Mask = True, elastic: Ints | None = None) -> Scaled:
     """With ``elastic`` rows, the objective is instead to exceed them by as little as possible in all."""
     columns = np.flatnonzero(program.slot != IDLE)
     row_scales = np.ones(len(program.bounds))
@@ -81,7 +106,7 @@ def scaled(program: Program, *, integer: bool = True, elastic: Ints | None = Non
     model = Model(
         value * value_scale,
         np.where(binary, 1.0, np.inf),
-        (binary & integer).astype(np.int32),
+        np.pad(np.broadcast_to(integer, program.columns)[columns], (0, len(value) - len(columns))).astype(np.int32),
         lower,
         upper,
         matrix.indptr.astype(np.int32),
@@ -92,25 +117,21 @@ def scaled(program: Program, *, integer: bool = True, elastic: Ints | None = Non
 
 
 def branch(
-    problem: Scaled, start: Ints | None, clock: Clock, *, gap: float, offset: float = 0, nodes: int | None = None
-) -> Iterator[tuple[Ints | None, float, bool]]:
-    """Yield plans not yet rechecked, bounds, and whether the search is finished. ``offset`` is value held elsewhere.
-
-    A search of few ``nodes`` is short, and runs here. An open-ended one can overrun any limit that HiGHS is given, so
-    it runs in a process of its own.
-    """
+    problem: Scaled, start: Ints | None, clock: Clock, effort: Effort, gap: float, offset: float = 0
+) -> Iterator[Step]:
+    """Search until a plan is within ``gap`` of the bound, both counting an ``offset`` of value held elsewhere."""
     model = problem.model._replace(offset=offset * problem.value_scale)
     first = np.empty(0) if start is None else problem.program.indicator(start)[problem.columns]
-    options: dict[str, Any] = {"mip_rel_gap": gap, "mip_abs_gap": 1e-9, "time_limit": clock.left}
-    if nodes is None:
-        reports = _in_process_of_its_own(model, first, options, clock)
-    else:
+    options: dict[str, Any] = {"mip_rel_gap": min(gap, 1e9), "mip_abs_gap": 1e-9, "time_limit": clock.left}
+    options |= {"mip_max_nodes": effort.nodes} if effort.nodes else {}
+    if effort.brief:
         found: list[Report] = []
-        options |= {"mip_max_nodes": nodes, **BRIEF}
-        engine.branch_and_bound(model, first, options, found.append, lambda: not clock.left)
+        engine.branch_and_bound(model, first, options | BRIEF_OPTIONS, found.append, lambda: not clock.left)
         reports = iter(found[-1:])
+    else:
+        reports = _in_process_of_its_own(model, first, options, clock)
     for taken, bound, finished in reports:
-        yield None if taken is None else problem.plan(taken), bound / problem.value_scale, finished
+        yield Step(None if taken is None else problem.plan(taken), bound / problem.value_scale, finished)
 
 
 def least_excess(program: Program, rows: int, start: Ints, clock: Clock) -> Ints:
@@ -122,25 +143,14 @@ def least_excess(program: Program, rows: int, start: Ints, clock: Clock) -> Ints
         return float((program.load(plan) - program.bounds)[:rows].clip(0).sum())
 
     plans = [start]
-    problem = scaled(program, elastic=np.arange(rows))
-    for nodes in (200, None) if program.columns <= 2000 else (None,):
-        for plan, _, finished in branch(problem, None, clock, gap=1e-4, nodes=nodes):
-            plans += [] if plan is None else [plan]
-            if finished:
-                return min(plans, key=excess)
+    if program.columns > program.units:
+        problem = scaled(program, elastic=np.arange(rows))
+        for effort in [Effort(200, brief=True)] * (program.columns <= 2000) + [Effort(2000)]:
+            steps = list(branch(problem, None, clock, effort, gap=1e-4))
+            plans += [step.plan for step in steps if step.plan is not None]
+            if any(step.finished for step in steps):
+                break
     return min(plans, key=excess)
-
-
-BRIEF = {
-    "mip_allow_restart": False,
-    "mip_heuristic_run_rins": False,
-    "mip_heuristic_run_rens": False,
-    "mip_heuristic_run_root_reduced_cost": False,
-    "mip_heuristic_run_feasibility_jump": False,
-    "mip_detect_symmetry": False,
-    "mip_allow_cut_separation_at_nodes": False,
-    "mip_pscost_minreliable": 0,
-}
 
 
 def _in_process_of_its_own(model: Model, start: Floats, options: Mapping[str, Any], clock: Clock) -> Iterator[Report]:

@@ -8,7 +8,7 @@ from scipy import sparse
 from gridfolio.portfolio.solver.program import IDLE, ROUNDING, Floats, Ints, Mask, Program
 
 LONGEST_CASCADE = 200
-BATCH = 2000
+BATCH = 1000
 
 
 class Draft:
@@ -20,7 +20,7 @@ class Draft:
         self.room = program.bounds + ROUNDING / 2 * np.abs(program.bounds) - program.load(plan)
         self.held: set[int] = set()
         """Units that no change may touch."""
-        self.effort = 20_000 + 3 * program.columns
+        self.effort = 1000 + 2 * program.units
         """Steps left for dragging linked units along, which would take quadratic time on a dense web of links."""
 
     def switch(self, column: int) -> int:
@@ -84,6 +84,7 @@ class Draft:
         """Mend every broken row at the least loss of merit that one change at a time can find."""
         program = self.program
         for _ in range(3):
+            before = self.plan.copy()
             for row in np.flatnonzero(self.room[program.shared :] < 0) + program.shared:
                 for column in self._remedies(int(row), set()):
                     if self.room[row] >= 0:
@@ -91,9 +92,9 @@ class Draft:
                     self.attempt(column, must_gain=False)
             for row in np.flatnonzero(self.room[: program.shared] < 0):
                 self._relieve(int(row))
-            if (self.room >= 0).all():
-                return True
-        return False
+            if (self.room >= 0).all() or (self.plan == before).all():
+                break
+        return bool((self.room >= 0).all())
 
     def fill(self) -> None:
         """Fund whatever fits, and move what is funded to a better slot with room, until nothing changes."""
@@ -152,12 +153,9 @@ class Draft:
 
     def _fitting(self, columns: Ints) -> Iterator[int]:
         """The columns that the resources had room for a moment ago, which spares a look at most of them."""
-        program = self.program
         for begin in range(0, len(columns), BATCH):
-            batch = columns[begin : begin + BATCH]
-            change = sparse.coo_array(
-                program.resources[:, batch] - program.resources[:, self.plan[program.unit[batch]]]
-            )
+            batch, rows = columns[begin : begin + BATCH], self.program.resources if self.effort else self.program.matrix
+            change = sparse.coo_array(rows[:, batch] - rows[:, self.plan[self.program.unit[batch]]])
             yield from np.delete(batch, change.col[change.data > np.maximum(self.room[change.row], 0)]).tolist()
 
     def _remedies(self, row: int, touched: set[int]) -> list[int]:

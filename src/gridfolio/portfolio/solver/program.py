@@ -1,7 +1,7 @@
 """The integer program: each unit takes exactly one of its columns, and every row stays within its bound."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -75,6 +75,16 @@ class Program:
         graph = sparse.coo_array((np.ones(links.nnz), (self.unit[links.col], self.units + links.row)), (nodes, nodes))
         return np.asarray(connected_components(graph, directed=False)[1][: self.units], dtype=np.int64)
 
+    @property
+    def densely_linked(self) -> bool:
+        """Whether links so outnumber the columns that each solve of the relaxation is slow."""
+        return len(self.bounds) > max(self.columns, 2000)
+
+    @cached_property
+    def least_worth(self) -> float:
+        """Safely below any plan's value. A bound under this proves that there is no plan."""
+        return float(-self.most(-self.value).sum() - 1e-6 * self.most(np.abs(self.value)).sum() - 1e-9)
+
     def most(self, scores: Floats) -> Floats:
         """The highest score among each unit's columns."""
         return np.maximum.reduceat(scores, self.first[:-1])
@@ -127,3 +137,22 @@ class Program:
             int(np.count_nonzero(rows < self.shared)),
         )
         return program, columns
+
+    def completed(self, allowed: Mask, chosen: Ints) -> Ints:
+        """A plan of the chosen columns, with the one allowed column of every other unit."""
+        return self.best(allowed + self.indicator(chosen))
+
+    def forbidding(self, plan: Ints) -> "Program":
+        """With a cover cut against a plan that overdraws a row within the solver's tolerance, and all like it."""
+        row = int(self.violated(plan)[0])
+        use = self.by_row[[row]].toarray()[0]
+        least = -self.most(-use)
+        extra = use[plan] - least
+        order = np.argsort(-extra, kind="stable")[: np.count_nonzero(extra)]
+        enough = least.sum() + np.cumsum(extra[order]) - self.bounds[row] > 1e-14 * self.scales[row]
+        cover = order[: int(enough.argmax()) + 1] if enough.any() else order
+        cut = (np.isin(self.unit, cover) & (use >= use[plan][self.unit])).astype(float)
+        # An idle column must stay empty, so its unit's entries are stated relative to it.
+        idle = np.bincount(self.unit, cut * (self.slot == IDLE))
+        matrix = sparse.vstack([self.matrix, sparse.csr_array((cut - idle[self.unit])[None])], format="csc")
+        return replace(self, matrix=matrix, bounds=np.append(self.bounds, len(cover) - 1 - idle.sum()))

@@ -3,225 +3,160 @@
 Each step is limited by work done, never by time, so the same program gives the same plan unless the clock stops it.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+import itertools
+from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
-from gridfolio.portfolio.solver.branching import branch, scaled
+from gridfolio.portfolio.solver.branching import Effort, branch, scaled
 from gridfolio.portfolio.solver.clock import Clock
-from gridfolio.portfolio.solver.draft import Draft
-from gridfolio.portfolio.solver.neighbourhoods import neighbourhoods
-from gridfolio.portfolio.solver.program import IDLE, Floats, Ints, Mask, Program
-from gridfolio.portfolio.solver.relaxation import Relaxation, relax
+from gridfolio.portfolio.solver.incumbent import Incumbent
+from gridfolio.portfolio.solver.neighbourhoods import around, between_slots, core, slot_groups
+from gridfolio.portfolio.solver.program import IDLE, Ints, Mask
+from gridfolio.portfolio.solver.relaxation import relax
+from gridfolio.portfolio.solver.simplex import Relaxation, Simplex
 
-PRECISION = 1e-9
-"""A gap below this is rounding error."""
+GLANCE, BRIEF = Effort(20, brief=True), Effort(200, brief=True)
 BRIEF_COLUMNS = 400
-BRIEF_NODES = 200
+"""A program this small is tried whole at once."""
+DIVE_COLUMNS = 2000
+COARSE_COLUMNS, COARSE_UNITS = 30_000, 15
+NARROWEST, WIDEST = 30, 1600
+"""Columns in a neighbourhood."""
 PATIENCE = 8
-TIDYING_WORK = 2e7
+"""Neighbourhoods in a row that may bring nothing."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Search:
-    """Holds the best valid plan so far, and a bound that no plan can beat: minus infinity if there is none."""
-
-    program: Program
+    best: Incumbent
     clock: Clock
-    target: float
-    """The gap at which to stop. With infinity, any valid plan will do."""
-    on_progress: Callable[["Search"], None] = lambda _: None
-    plan: Ints | None = field(default=None, init=False)
-    value: float = field(default=-np.inf, init=False)
-    bound: float = field(default=np.inf, init=False)
-    relaxation: Relaxation | None = field(default=None, init=False)
-
-    @property
-    def gap(self) -> float:
-        """Relative to the plan's value, or to the bound while that value is 0."""
-        if self.plan is None:
-            return np.inf
-        gap = (self.bound - self.value) / (abs(self.value) or abs(self.bound) or 1)
-        return gap if gap > PRECISION else 0.0
-
-    @property
-    def proven(self) -> bool:
-        return self.bound == -np.inf or (self.plan is not None and self.gap <= self.target)
 
     @property
     def done(self) -> bool:
-        return self.proven or not self.clock.left
+        return self.best.proven or not self.clock.left
 
-    def run(self, start: Ints | None = None, *, thorough: bool = True) -> "Search":
-        """Unless ``thorough``, stop after rounding the relaxation, provided that there is a plan by then."""
-        program = self.program
-        if not program.units:
-            self.plan = None if program.violated(program.unit).size else program.unit
-            self.value = self.bound = -np.inf if self.plan is None else 0.0
-            return self
-        self.bound = float(program.most(program.value).sum())
+    def run(self, start: Ints | None = None, nodes: int | None = None) -> Incumbent:
+        """The whole search. The last step gets this many ``nodes``, or with none all the time left."""
         self._construct(start)
-        if not self.done:
-            self._round()
-        if not self.done and (thorough or self.plan is None):
-            self._explore()
-        if not self.done and (thorough or self.plan is None):
-            self._prove()
-        return self
+        self._round()
+        self._explore()
+        if nodes != 0 or self.best.plan is None:
+            self._branch(self.best.promising(), Effort(nodes or None), whole=True)
+        return self.best
 
-    def tidy(self) -> None:
-        """Spend what slack the gap leaves on a plan that people accept: no good project out to squeeze in a poor one."""
-        program = self.program
-        if self.plan is None or not program.units:
-            return
-        tries = int(TIDYING_WORK / (program.columns * (1 + program.shared)))
-        draft = self._draft(self.plan)
-        wanted = program.best(draft.merit)
-        worth = (program.slot[self.plan] == IDLE) & (program.value[wanted] > 0) & (draft.merit[wanted] > 0)
-        passed_over = wanted[worth][np.argsort(-draft.ratio[wanted[worth]], kind="stable")]
-        floor = min(self.value, self.bound / (1 + self.target)) if self.bound > 0 else self.value
-        for column in passed_over[: min(tries // 20, 30) if self.relaxation else 0]:
-            if program.slot[self.plan[program.unit[column]]] == IDLE and self.clock.left:
-                draft = self._draft(self.plan)
-                draft.held = set(np.flatnonzero(draft.ratio[self.plan] >= draft.ratio[column]).tolist())
-                draft.switch(column)
-                draft.held.add(int(program.unit[column]))
-                if draft.repair():
-                    draft.fill()
-                    self._accept(draft.plan, floor)
-        draft = self._draft(self.plan)
-        draft.fill()
-        for _ in range(10):
-            if not self.clock.left or not draft.exchange(tries):
-                break
-            draft.fill()
-        self._accept(draft.plan, self.value - PRECISION * abs(self.value))
-
-    def _draft(self, plan: Ints) -> Draft:
-        program = self.program
-        merit, dearness = program.value, program.size
-        if self.relaxation:
-            price = program.resources.T @ self.relaxation.prices[: program.shared]
-            merit = program.value - price
-            dearness = np.maximum(price, 0) + 1e-3 * program.size * price.max() / (program.size.max() or 1)
-            dearness = dearness if price.max() > 0 else program.size
-        free = np.where(program.value > 0, np.inf, 0.0)
-        return Draft(program, plan, merit, np.divide(program.value, dearness, out=free, where=dearness > 0))
-
-    def _accept(self, plan: Ints, floor: float) -> bool:
-        value = self.program.worth(plan)
-        if value < floor or self.program.violated(plan).size:
-            return False
-        self.plan, self.value = plan, value
-        return True
-
-    def _offer(self, plan: Ints) -> bool:
-        """Mend and fill a rough plan, and keep it if it is the best so far."""
-        draft = self._draft(plan)
-        if not draft.repair():
-            return False
-        if self.target < np.inf:
-            draft.fill()
-        better = self._accept(draft.plan, np.nextafter(self.value, np.inf))
-        if better:
-            self.on_progress(self)
-        return better
+    def sketch(self, start: Ints) -> Incumbent:
+        """A good plan quickly, for one scenario among many."""
+        self._round()
+        if not self.best.proven:
+            self._construct(start)
+        if not self.done and np.count_nonzero(promising := self.best.promising()) <= BRIEF_COLUMNS:
+            self._branch(promising, GLANCE, whole=True)
+        return self.best
 
     def _construct(self, start: Ints | None) -> None:
-        """Place what is required, at its best or else at its earliest, and add the rest greedily."""
-        program = self.program
+        """Place what is required, at its best or else at its earliest or latest, and add the rest greedily.
+
+        This runs even when no time is left.
+        """
+        program = self.best.program
+        self.best.tighten(float(program.most(program.value).sum()))
         idle = np.where(program.slot == IDLE, np.inf, 0)
-        starts = [program.best(idle + program.value), program.best(idle - program.slot), program.first[1:] - 1]
-        starts[2] = np.where(program.slot[starts[0]] == IDLE, starts[0], starts[2])
-        any(self._offer(plan) for plan in ([] if start is None else [start]) + starts)
+        starts = (program.best(idle + score) for score in (program.value, -program.slot, program.slot))
+        for plan in itertools.chain([] if start is None else [start], starts):
+            if self.best.offer(plan) or self.best.plan is not None:
+                return
+        if not program.units:
+            self.best.tighten(-np.inf)
 
     def _round(self) -> None:
-        program = self.program
-        self.relaxation = relax(program, self.clock, max(min(self.target, 1e-3) / 20, 1e-6))
-        if self.relaxation:
-            shares = self.relaxation.shares
-            self._tighten(self.relaxation.bound)
-            for lean in (0.0, 0.98, -0.98):
-                if not self.proven:
-                    self._offer(program.best(shares + lean * (program.slot == IDLE) * (shares > 1e-6)))
+        best, program = self.best, self.best.program
+        if self.done or not program.units:
+            return
+        best.relaxation = relax(program, self.clock, max(min(best.target, 0.01) / 20, 1e-6))
+        if best.relaxation:
+            best.tighten(best.relaxation.bound)
+        if best.relaxation and not best.proven:
+            best.offer(program.best(best.relaxation.shares))
+        if best.relaxation and not self.done:
+            self._dive(core(program, best.relaxation, DIVE_COLUMNS))
 
-    def _tighten(self, bound: float) -> None:
-        program = self.program
-        worst = -program.most(-program.value).sum()
-        if self.plan is None and bound < worst - 1e-6 * program.most(np.abs(program.value)).sum() - 1e-9:
-            bound = -np.inf
-        if max(bound, self.value) < self.bound:
-            self.bound = max(bound, self.value)
-            self.on_progress(self)
-
-    def _promising(self) -> Mask:
-        """The columns that a better plan could take, by their reduced values."""
-        program, relaxation = self.program, self.relaxation
-        if relaxation is None or self.plan is None:
-            return np.ones(program.columns, bool)
-        regret = program.most(relaxation.reduced)[program.unit] - relaxation.reduced
-        allowed = relaxation.bound - regret >= self.value - 1e-7 * abs(self.value)
-        allowed[self.plan] = True
-        return allowed
+    def _dive(self, allowed: Mask) -> None:
+        program = self.best.program
+        if self.done or program.densely_linked:
+            return
+        part, columns = program.restricted(allowed)
+        if part.units and (found := Simplex(part).dive(self.clock)) is not None:
+            self.best.offer(program.completed(allowed, columns[found]))
 
     def _explore(self) -> None:
-        program, promising = self.program, self._promising()
-        if np.count_nonzero(promising) <= BRIEF_COLUMNS:
-            self._branch(promising, BRIEF_NODES, whole=True)
-        elif self.relaxation:
-            rounded = program.best(self.relaxation.shares)
-            failures = 0
-            for around in neighbourhoods(program, self.relaxation):
-                gap = self.gap
-                self._branch(around(rounded if self.plan is None else self.plan, self._promising()), BRIEF_NODES)
-                failures = 0 if self.gap < 0.99 * gap else failures + 1
-                if self.done or failures >= PATIENCE:
-                    return
+        if self.done:
+            return
+        if np.count_nonzero(promising := self.best.promising()) <= BRIEF_COLUMNS:
+            self._branch(promising, BRIEF, whole=True)
+        else:
+            self._bound_by_largest(promising)
+        if self.best.relaxation and not self.done:
+            self._improve(self.best.relaxation)
 
-    def _prove(self) -> None:
-        self._branch(self._promising(), None, whole=True)
+    def _bound_by_largest(self, allowed: Mask) -> None:
+        """Keep only the largest units whole. They cause most of the relaxation's error, and so few solve quickly."""
+        program = self.best.program
+        part, columns = program.restricted(allowed)
+        if not 0 < part.columns <= COARSE_COLUMNS or program.densely_linked:
+            return
+        whole = np.isin(part.unit, np.argsort(-part.most(part.size), kind="stable")[:COARSE_UNITS])
+        offset = float(program.value[np.setdiff1d(np.flatnonzero(allowed), columns)].sum())
+        for step in branch(scaled(part, integer=whole), None, self.clock, BRIEF, self.best.target / 5, offset):
+            self.best.tighten(step.bound)
+            if step.plan is not None:
+                allowed[columns[whole & (part.indicator(step.plan) == 0)]] = False
+                self._dive(allowed)
 
-    def _branch(self, allowed: Mask, nodes: int | None, *, whole: bool = False) -> None:
-        """Search among the allowed columns. If they are the ``whole`` of the promising ones, the bound holds for all."""
-        part, columns = self.program.restricted(allowed)
-        plan = self.program.best(allowed.astype(float))
-        free = np.unique(self.program.unit[columns])
-        offset = self.program.worth(np.delete(plan, free))
-        gap = min(self.target, 1e9) if whole else min(self.target, self.gap, 1e9) / 4
-        if not part.units:
-            self._offer(plan)
-            if whole:
-                self._tighten(-np.inf if self.program.violated(plan).size else offset)
+    def _improve(self, relaxation: Relaxation) -> None:
+        """Solve one neighbourhood of the plan after another, each kind as wide as it can be and still be solved."""
+        best, program = self.best, self.best.program
+        random, groups = np.random.default_rng(0), slot_groups(program)
+        widths, failures = [WIDEST // 2 if program.densely_linked else 100] * len(groups), 0
+        for kind in itertools.cycle(range(len(groups))):
+            gap, solved = best.gap, True
+            while solved and not self.done:
+                plan = program.best(relaxation.shares) if best.plan is None else best.plan
+                eligible = best.promising() & between_slots(program, plan, groups[kind])
+                solved = self._branch(around(program, relaxation, plan, eligible, widths[kind], random), BRIEF)
+                if solved and widths[kind] >= min(np.count_nonzero(eligible), WIDEST):
+                    break
+                widths[kind] = widths[kind] * 2 if solved else max(widths[kind] * 2 // 3, NARROWEST)
+            failures = 0 if best.gap < 0.995 * gap else failures + 1
+            if self.done or failures >= max(PATIENCE, len(groups)):
+                return
+
+    def _branch(self, allowed: Mask, effort: Effort, *, whole: bool = False) -> bool:
+        """Search the allowed columns, and say if that finished. If they are the ``whole`` choice, its bound holds."""
+        best, program = self.best, self.best.program
+        if self.done:
+            return False
+        part, columns = program.restricted(allowed)
+        settled = np.setdiff1d(np.flatnonzero(allowed), columns)
+        offset, finished = program.worth(settled), True
+        gap = best.target if whole else min(max(best.target / 4, best.gap / 100), best.gap / 4)
+        if whole and not part.units:
+            best.offer(settled)
+            best.tighten(-np.inf)
         while part.units and not self.done:
-            start = None if self.plan is None else np.searchsorted(columns, self.plan[free])
-            overdrawn = None
-            for found, bound, finished in branch(scaled(part), start, self.clock, gap=gap, offset=offset, nodes=nodes):
-                if found is not None:
-                    plan[free] = columns[found]
-                    self._offer(plan)
+            start = None if best.plan is None else np.flatnonzero(np.isin(columns, best.plan))
+            overdrawn, finished = None, False
+            for found, bound, finished in branch(scaled(part), start, self.clock, effort, gap, offset):
+                if found is not None and (worth := offset + part.worth(found)) > best.value + 1e-13 * abs(worth):
+                    best.offer(program.completed(allowed, columns[found]))
                     overdrawn = found if finished and part.violated(found).size else None
                 if whole:
-                    self._tighten(bound)
-                if self.proven:
-                    return
+                    # HiGHS counts a column at 0.9999999 as taken, so its bound can be a hair above its own best.
+                    settled_at = worth + gap * abs(worth) if finished and found is not None and gap < 1 else np.inf
+                    best.tighten(min(bound, settled_at) if overdrawn is None else bound)
+                if best.proven:
+                    break
             if overdrawn is None or not whole:
-                return
-            part = _cut_off(part, overdrawn)
-
-
-def _cut_off(program: Program, plan: Ints) -> Program:
-    """Forbid a plan that passed within the solver's tolerance, with all others that overdraw the row the same way."""
-    row = int(program.violated(plan)[0])
-    use: Floats = program.by_row[[row]].toarray()[0]
-    least = -program.most(-use)
-    extra = use[plan] - least
-    order = np.argsort(-extra, kind="stable")[: np.count_nonzero(extra)]
-    enough = least.sum() + np.cumsum(extra[order]) - program.bounds[row] > 1e-14 * program.scales[row]
-    cover = order[: int(enough.argmax()) + 1] if enough.any() else order
-    cut = (np.isin(program.unit, cover) & (use >= use[plan][program.unit])).astype(float)
-    # An idle column must stay empty, so its unit's entries are stated relative to it.
-    idle = np.bincount(program.unit, cut * (program.slot == IDLE))
-    matrix = sparse.vstack([program.matrix, sparse.csr_array((cut - idle[program.unit])[None])], format="csc")
-    return replace(program, matrix=matrix, bounds=np.append(program.bounds, len(cover) - 1 - idle.sum()))
+                break
+            part = part.forbidding(overdrawn)
+        return finished
