@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from gridfolio.pipeline import replan as replan
     from gridfolio.report import save as save
     from gridfolio.result import Result as Result
+    from gridfolio.scenarios import compare as compare
+    from gridfolio.scenarios import explain as explain
+    from gridfolio.scenarios import frontier as frontier
     from gridfolio.settings import Settings as Settings
 
 # Names are imported on first use, so that the command line starts without the numerical libraries.
@@ -20,8 +23,11 @@ _HOMES = {
     "Result": "result",
     "Settings": "settings",
     "Watch": "pipeline",
+    "compare": "scenarios",
+    "explain": "scenarios",
     "find_clusters": "api",
     "find_links": "api",
+    "frontier": "scenarios",
     "plan": "api",
     "replan": "pipeline",
     "save": "report",

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from gridfolio.cli import check, planning, starting
+from gridfolio.cli import check, planning, scenarios, starting
 from gridfolio.cli.options import command
 from gridfolio.cli.terminal import help_text
 
@@ -31,6 +31,9 @@ for function, en, zh in [
         "Link, cluster, rank and, given a budget, choose the best plan.",
         "识别关联、分群、排序，并在预算内优选。",
     ),
+    (scenarios.explain, "Say why a project is funded or not, by solving again.", "重新求解，说明某项目取舍的原因。"),
+    (scenarios.frontier, "Show what other budgets would buy.", "试算不同预算下的方案。"),
+    (scenarios.compare, "Show what came in, left or moved between two plans.", "比较两个方案的调入、调出和年份变化。"),
 ]:
     app.command(help=help_text(en, zh))(command(function))
 
