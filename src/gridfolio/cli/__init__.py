@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from gridfolio.cli import check, planning, scenarios, starting
+from gridfolio.cli import check, extract, planning, scenarios, starting
 from gridfolio.cli.options import command
 from gridfolio.cli.terminal import help_text
 
@@ -24,6 +24,7 @@ for function, en, zh in [
     (starting.demo, "Write a made-up register and plan it.", "生成虚构的示例项目库并编制计划。"),
     (starting.template, "Write a blank register with every column explained.", "生成带字段说明的空白项目库。"),
     (check.check, "Show how a register is read, and what is wrong with it.", "查看项目库的读取情况和数据问题。"),
+    (extract.extract, "Fill a register from feasibility studies.", "从可研报告和估算中提取项目库。"),
     (planning.clusters, "Find the clusters of projects that belong together.", "划分项目群。"),
     (planning.links, "Find linkages and mandatory projects.", "识别项目关联和必选项目。"),
     (
