@@ -11,13 +11,18 @@ def visible(text: str) -> str:
     return re.sub(UNPRINTABLE, " ", text)
 
 
+def columns_taken(text: str) -> int:
+    """How wide a text is, where a Chinese character takes two columns."""
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+
+
 def shortened(text: str, width: int) -> str:
-    """At most ``width`` columns of a text, where a Chinese character takes two."""
+    """At most ``width`` columns of a text."""
     if 2 * len(text) <= width:
         return text
     used = 0
     for at, character in enumerate(text):
-        used += 1 + (unicodedata.east_asian_width(character) in "WF")
+        used += columns_taken(character)
         if used > width:
             return text[: at - 1].rstrip() + "…"
     return text

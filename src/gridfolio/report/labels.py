@@ -1,16 +1,19 @@
 """What the columns and codes of a result are called, wherever a person sees them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+import numpy as np
 import polars as pl
 
 from gridfolio.register import review
+from gridfolio.register.notation import statuses
 from gridfolio.register.schema import EXTRA, FIELDS
 from gridfolio.result import Result
 from gridfolio.text import Language, Text, in_language
 
-Kind = Literal["text", "prose", "ordinal", "count", "number", "money", "score", "share", "date"]
+Kind = Literal["text", "prose", "ordinal", "count", "number", "money", "score", "share", "weight", "date"]
 """How a column is shown. An ordinal, such as a rank or a year, takes no thousands separator."""
 
 
@@ -30,7 +33,7 @@ def _columns(kind: Kind, **labels: tuple[str, str]) -> dict[str, Column]:
     return {name: Column(Text(*label), kind) for name, label in labels.items()}
 
 
-_COLUMNS = {
+COLUMNS = {
     **{name: Column(label) for name, label in review.HEADERS.items()},
     **_columns(
         "text",
@@ -67,7 +70,7 @@ _COLUMNS = {
         evidence=("Evidence", "依据"),
         rule=("Rule", "要求"),
         message=("What was found", "问题说明"),
-        members=("Projects in order", "群内项目（按顺序）"),
+        cells=("The row as typed", "该行内容"),
     ),
     **_columns(
         "ordinal",
@@ -87,6 +90,7 @@ _COLUMNS = {
         projects=("Projects", "项目数"),
         funded=("Funded", "安排数"),
         clusters=("Clusters", "项目群数"),
+        broken=("Rules broken", "违反要求数"),
     ),
     **_columns("number", bound=("Bound", "限值"), used=("Plan uses", "方案用量")),
     **_columns(
@@ -94,6 +98,7 @@ _COLUMNS = {
         budget=("Budget", "预算"),
         spend=("Planned spend", "安排投资"),
         unspent=("Left over", "结余"),
+        asked=("Asked for", "申请投资"),
         spent_before=("Spent before", "已完成投资"),
         planned_cost=("Cost to fund", "待安排投资"),
         funded_cost=("Of which funded", "其中已安排"),
@@ -112,39 +117,35 @@ _COLUMNS = {
         conductance=("Conductance", "传导率"),
         balance=("Balance", "规模均衡度"),
         loss=("Loss", "损失函数"),
-        importance=("Forest importance", "随机森林重要性"),
         default_weight=("Default weight", "默认权重"),
+        need=("Need", "必要性"),
     ),
     **_columns(
         "share",
         probability=("Probability", "置信度"),
         robustness=("Robustness", "稳健性"),
         share=("Share funded", "安排比例"),
+        scale=("Of this budget", "占本预算比例"),
         standalone_share=("Standalone", "独立项目占比"),
-        weight=("Weight", "权重"),
         coverage=("Data coverage", "数据覆盖率"),
     ),
+    **_columns("weight", weight=("Weight", "权重"), importance=("Forest importance", "随机森林重要性")),
 }
 _FIELD_KINDS: dict[str, Kind] = {"money": "money", "number": "number", "whole": "ordinal", "date": "date"}
 
 
-def _words(**words: tuple[str, str]) -> dict[str | bool, Text]:
+def _words(**words: tuple[str, str]) -> dict[str, Text]:
     return {code: Text(*word) for code, word in words.items()}
 
 
-_YES_NO: dict[str | bool, Text] = {True: Text("yes", "是"), False: Text("no", "否")}
-CODES: dict[str, dict[str | bool, Text]] = {
+_YES_NO = {True: Text("yes", "是"), False: Text("no", "否")}
+CODES: dict[str, Mapping[Any, Text]] = {
     "selected": {True: Text("Funded", "安排"), False: Text("Not funded", "未安排")},
     "continuing": {True: Text("Continuing", "续建"), False: Text("New", "新开工")},
     "is_floor": {True: Text("at least", "下限"), False: Text("at most", "上限")},
-    "kind": {**review.KINDS},
-    "status": _words(
-        candidate=("candidate", "候选"),
-        committed=("committed", "在建"),
-        built=("built", "已投产"),
-        stalled=("stalled", "长期搁置"),
-        cancelled=("cancelled", "已取消"),
-    ),
+    "kind": review.KINDS,
+    "mark": review.MARKS,
+    "status": statuses.LABELS,
     "link_status": _words(
         declared=("declared", "已声明"),
         confirmed=("confirmed", "已确认"),
@@ -152,6 +153,7 @@ CODES: dict[str, dict[str | bool, Text]] = {
         suggested=("suggested", "待审核"),
         rejected=("rejected", "已否决"),
         unlikely=("unlikely", "可能性低"),
+        lapsed=("project not found", "项目已不在库中"),
     ),
     "place_precision": _words(
         site=("site", "站址"),
@@ -196,10 +198,27 @@ def column(name: str, result: Result) -> Column:
         return Column(Text(header, header), "number" if result.register.projects[name].dtype.is_numeric() else "text")
     if name == "value":
         return Column(value_label(result), "money")
-    if name in _COLUMNS:
-        return _COLUMNS[name]
+    if name in COLUMNS:
+        return COLUMNS[name]
     field = FIELDS[name]
     return Column(field.header(), _FIELD_KINDS.get(field.type, "text"))
+
+
+def money_decimals(result: Result) -> int:
+    """How many decimals show a typical project's cost to three digits."""
+    costs = result.register.projects["cost"]
+    typical = costs.filter(costs > 0).to_numpy()
+    return int(np.clip(2 - np.floor(np.log10(np.median(typical))), 0, 6)) if len(typical) else 0
+
+
+def shown(value: Any, kind: Kind, decimals: int = 0) -> str:
+    """A cell as text. ``decimals`` are those of money."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    if kind == "number":
+        return f"{value:,.2f}".rstrip("0").rstrip(".")
+    formats = {"count": ",", "money": f",.{decimals}f", "score": ",.3f", "share": ".0%", "weight": ".1%"}
+    return format(value, formats.get(kind, ""))
 
 
 def worded(table: pl.DataFrame, language: Language) -> pl.DataFrame:

@@ -10,9 +10,10 @@ from gridfolio.report.figures.networks import (
 )
 from gridfolio.report.figures.portfolio import frontier, gantt, robustness, spending_by, spending_by_year
 from gridfolio.report.figures.scoring import indicator_distributions, roc, weights
-from gridfolio.report.figures.style import Figure
+from gridfolio.report.figures.style import CONFIG, Figure
 
 __all__ = [
+    "CONFIG",
     "Figure",
     "cluster_quality",
     "frontier",

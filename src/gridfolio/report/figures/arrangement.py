@@ -17,12 +17,12 @@ _LARGEST_DISC = 0.2
 """The share of the drawn projects that one cluster may take, where not all are drawn."""
 
 
-def arrange(clustering: Clustering, most: int) -> pl.DataFrame:
-    """``at`` (the row in the register), ``cluster``, ``hub``, ``x`` and ``y`` of up to ``most`` projects.
+def arrange(clustering: Clustering, most: int, wanted: pl.Series | bool = True) -> pl.DataFrame:
+    """``at`` (the row in the register), ``cluster``, ``hub``, ``x`` and ``y`` of up to ``most`` ``wanted`` projects.
 
     The first clusters are drawn first, so the work does not grow with the register. Standalone projects lie below.
     """
-    projects = clustering.projects.with_row_index("at").sort("cluster", "tier", "at", nulls_last=True)
+    projects = clustering.projects.with_row_index("at").filter(wanted).sort("cluster", "tier", "at", nulls_last=True)
     projects = projects.with_columns(place=pl.int_range(pl.len()).over("cluster"))
     if len(projects) > most:
         projects = projects.filter(pl.col("place") < _LARGEST_DISC * most).head(most)

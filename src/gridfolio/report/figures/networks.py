@@ -1,5 +1,6 @@
 """Figures of the association network: its layers, its clusters, and the projects on a map."""
 
+from collections.abc import Collection
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -41,12 +42,20 @@ def clustering_of(result: Result, mode: Mode) -> Clustering | None:
     return result.clustering if mode == result.settings.mode else result.clusterings.get(mode)
 
 
-def network(result: Result, language: Language, mode: Mode | None = None, most: int = NETWORK_POINTS) -> Figure | None:
-    """A fused network, by default the one that orders the projects. Points carry their project's id."""
+def network(
+    result: Result,
+    language: Language,
+    mode: Mode | None = None,
+    most: int = NETWORK_POINTS,
+    ids: Collection[str] | None = None,
+) -> Figure | None:
+    """A fused network, by default the one that orders the projects, whole or among ``ids``. Points carry their id."""
     clustering = clustering_of(result, mode or result.settings.mode)
     if not clustering or not len((edges := clustering.network.edges).base):
         return None
-    points = arrange(clustering, most)
+    points = arrange(clustering, most, ids is None or result.register.projects["id"].is_in(list(ids)))
+    if points.is_empty():
+        return None
     lines = _lines(points, edges.pairs, edges.base + clustering.fusion_weight * edges.slope, edges.size)
     projects = result.register.projects[points["at"]].with_columns(points["cluster"])
     dots = _dots(points, 9) | {"hovertext": _described(projects, result, language), "hoverinfo": "text"}
@@ -119,10 +128,14 @@ def _described(projects: pl.DataFrame, result: Result, language: Language) -> li
     ]
 
 
-def project_map(result: Result, language: Language, most: int = MAP_POINTS) -> Figure | None:
+def project_map(
+    result: Result, language: Language, most: int = MAP_POINTS, ids: Collection[str] | None = None
+) -> Figure | None:
     """The ``most`` costliest placed projects by longitude and latitude, with no borders. Points carry their id."""
     placed = result.projects.drop_nulls(["latitude", "longitude"])
     if placed.select("latitude", "longitude").n_unique() < 2:
+        return None
+    if ids is not None and (placed := placed.filter(pl.col("id").is_in(list(ids)))).is_empty():
         return None
     placed = placed.sort("cost", "id", descending=[True, False], nulls_last=True).head(most)
     area = (pl.col("cost") / pl.col("cost").max()).fill_nan(None).clip(0).fill_null(0)

@@ -22,6 +22,9 @@ BLUE, LIGHT_BLUE, GREY, AMBER = "#1f5f8b", "#86b6d6", "#c9d0d7", "#c9761b"
 PALETTE = ("#1f5f8b", "#d98a2b", "#3d9474", "#b5504d", "#7a66a8", "#5aa7cf", "#a08440", "#cf7ba4", "#7ea341", "#566574")
 FONT = 'system-ui, "Segoe UI", "Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", sans-serif'
 
+CONFIG = {"displayModeBar": False, "responsive": True, "showTips": False}
+"""Plotly's options. Its toolbar stays off, since it has buttons that lead to the internet."""
+
 _AXIS = {
     "gridcolor": RULE,
     "zeroline": False,
