@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from gridfolio.api import find_clusters as find_clusters
     from gridfolio.api import find_links as find_links
     from gridfolio.api import plan as plan
-    from gridfolio.documents import extract as extract
+    from gridfolio.documents.extraction import extract as extract
     from gridfolio.errors import InputError as InputError
     from gridfolio.pipeline import Watch as Watch
     from gridfolio.pipeline import replan as replan
@@ -26,7 +26,7 @@ _HOMES = {
     "Watch": "pipeline",
     "compare": "scenarios",
     "explain": "scenarios",
-    "extract": "documents",
+    "extract": "documents.extraction",
     "find_clusters": "api",
     "find_links": "api",
     "frontier": "scenarios",

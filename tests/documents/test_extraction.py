@@ -13,9 +13,9 @@ from documents.printing import as_docx, as_pdf
 from reportlab.pdfgen.canvas import Canvas
 from typer.testing import CliRunner
 
-from gridfolio import workers
+from gridfolio import extract, workers
 from gridfolio.cli import app
-from gridfolio.documents import batch, extract
+from gridfolio.documents import batch
 from gridfolio.errors import InputError
 from gridfolio.register import read_register
 
@@ -70,11 +70,7 @@ def test_a_new_register_reads_back_with_one_row_for_each_project(folder, out, la
     done = extract(folder, out)
     register = read_register(done.file)
     assert (done.problems, register.language, register.cost_unit.label[language]) == ((), language, unit)
-    assert not [
-        problem
-        for problem in register.problems
-        if problem.column not in ("Place", "建设地点") and problem.sheet is None and "--sheet" in str(problem.message)
-    ]
+    assert [problem for problem in register.problems if problem.column is None] == []
     assert register.projects.height == len(projects)
     for project in projects:
         row, answers = register.projects.filter(name=project.name).row(0, named=True), project.answers

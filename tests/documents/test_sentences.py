@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gridfolio.documents.choosing import Evidence, choose
-from gridfolio.documents.content import Page
+from gridfolio.documents.facts.sentences import read_sentences
 from gridfolio.documents.findings import Stage
-from gridfolio.documents.sentences import read_sentences
+from gridfolio.documents.formats.content import Page
 
 SHORT = {
     "cost": "cost",

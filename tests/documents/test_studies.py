@@ -11,8 +11,8 @@ from documents.printing import BREAK, PRINTERS, Grid, as_docx, as_pdf, as_xlsx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gridfolio.documents import content
 from gridfolio.documents.findings import Stage
+from gridfolio.documents.formats import content
 from gridfolio.documents.study import read_study
 from gridfolio.errors import InputError
 from gridfolio.register import Glossary

@@ -28,7 +28,7 @@ def extract(
     lang: Lang = None,
     out: Out = RESULTS,
 ) -> None:
-    from gridfolio import documents
+    from gridfolio.documents import extraction
 
     chosen = Reading([], sheet, column, settings, lang).chosen_settings()
     with progress() as step:
@@ -40,7 +40,7 @@ def extract(
                 last_shown = time.monotonic()
                 step(message)
 
-        done = documents.extract(
+        done = extraction.extract(
             folder,
             out,
             register=register,

@@ -1,5 +1,1 @@
-"""Feasibility studies, reviews and estimates to the facts of a register."""
-
-from gridfolio.documents.extraction import Extraction, extract
-
-__all__ = ["Extraction", "extract"]
+"""Feasibility studies, reviews and estimates to the facts of a register. ``extraction.extract`` does the whole job."""

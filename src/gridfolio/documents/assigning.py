@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from gridfolio.documents.choosing import Evidence
+from gridfolio.documents.facts.titles import name_in_file_name
 from gridfolio.documents.findings import Finding, Study
 from gridfolio.documents.matching import Name, Projects, read_names
-from gridfolio.documents.titles import name_in_file_name
 from gridfolio.register import Register
 from gridfolio.text import Text, listed
 

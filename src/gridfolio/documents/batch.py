@@ -7,9 +7,9 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, 
 from dataclasses import dataclass
 from pathlib import Path
 
-from gridfolio.documents import content
 from gridfolio.documents.cache import StudyCache
 from gridfolio.documents.findings import Study
+from gridfolio.documents.formats import content
 from gridfolio.documents.study import READERS, read_study
 from gridfolio.errors import InputError
 from gridfolio.register import Glossary

@@ -11,13 +11,13 @@ from gridfolio.documents.assigning import assign
 from gridfolio.documents.batch import Batch
 from gridfolio.documents.cache import StudyCache
 from gridfolio.documents.choosing import choose
-from gridfolio.documents.filling import CONFLICTS, Entry, Filler, money_unit
+from gridfolio.documents.facts.wording import is_chinese
 from gridfolio.documents.findings import Study
-from gridfolio.documents.record import CONFLICTING, add_record
-from gridfolio.documents.register_copy import RegisterCopy
-from gridfolio.documents.saving import save, writing_to
+from gridfolio.documents.output.filling import CONFLICTS, Entry, Filler, money_unit
+from gridfolio.documents.output.record import CONFLICTING, add_record
+from gridfolio.documents.output.register_copy import RegisterCopy
+from gridfolio.documents.output.saving import save, writing_to
 from gridfolio.documents.study import READERS
-from gridfolio.documents.wording import is_chinese
 from gridfolio.errors import InputError, Problem
 from gridfolio.register import CostUnit, read_glossary, read_register
 from gridfolio.settings import Settings

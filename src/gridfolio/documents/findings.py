@@ -22,6 +22,7 @@ DIMENSIONS: dict[str, Dimension] = {
 """The figures that are looked for. A document's ``cost`` is a total that it calls neither static nor dynamic."""
 
 LABELS = {name: field.label for name, field in FIELDS.items()} | {
+    "name": Text("Name in the document", "文档所载名称"),
     "static_investment": Text("Static investment", "静态投资"),
     "dynamic_investment": Text("Dynamic investment", "动态投资"),
 }

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import polars as pl
 from rapidfuzz import fuzz, process
 
-from gridfolio.documents.wording import tidy
+from gridfolio.documents.facts.wording import tidy
 from gridfolio.names import parse_names
 
 _COMPANY = re.compile(r"^.{2,24}?(?:公司|供电局)")

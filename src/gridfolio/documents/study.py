@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
-from gridfolio.documents.content import Content, Page
-from gridfolio.documents.estimates import read_tables
+from gridfolio.documents.facts.estimates import read_tables
+from gridfolio.documents.facts.particulars import read_particulars
+from gridfolio.documents.facts.sentences import phrase_around, read_sentences
+from gridfolio.documents.facts.titles import find_stage, find_title, names_several
+from gridfolio.documents.facts.wording import is_chinese, tidy
 from gridfolio.documents.findings import Finding, Study
-from gridfolio.documents.particulars import read_particulars
-from gridfolio.documents.pdf import read_pdf
-from gridfolio.documents.sentences import phrase_around, read_sentences
-from gridfolio.documents.sheets import read_sheets
-from gridfolio.documents.titles import find_stage, find_title, names_several
-from gridfolio.documents.word import read_word
-from gridfolio.documents.wording import is_chinese, tidy
+from gridfolio.documents.formats.content import Content, Page
+from gridfolio.documents.formats.pdf import read_pdf
+from gridfolio.documents.formats.sheets import read_sheets
+from gridfolio.documents.formats.word import read_word
 from gridfolio.register import Glossary, read_glossary
 
 READERS = {".pdf": read_pdf, ".docx": read_word} | dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), read_sheets)

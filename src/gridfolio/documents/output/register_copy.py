@@ -14,15 +14,15 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
+from gridfolio.documents.facts.headings import read_heading
+from gridfolio.documents.facts.wording import tidy
 from gridfolio.documents.findings import DIMENSIONS
-from gridfolio.documents.headings import read_heading
-from gridfolio.documents.wording import tidy
 from gridfolio.errors import InputError, Problem
 from gridfolio.register import CostUnit, Register, Source
 from gridfolio.register.notation.money import announced_unit, stated_unit
 from gridfolio.register.notation.numerals import marks_shown
 from gridfolio.register.schema import FIELDS
-from gridfolio.register.sheets.files import file_content, open_sheets
+from gridfolio.register.sheets.files import open_sheets
 from gridfolio.register.sheets.sheet import Sheet
 from gridfolio.register.tables.headers import header_key
 from gridfolio.text import Language, Text
@@ -172,7 +172,7 @@ def _with_unit(label: Text, unit: CostUnit) -> Text:
 
 
 def _loaded(file: Path) -> Workbook:
-    content = io.BytesIO(file_content(file))
+    content = io.BytesIO(file.read_bytes())
     try:
         # It warns of each extension, such as sparklines, that the copy will lack.
         with warnings.catch_warnings(action="ignore", category=UserWarning):

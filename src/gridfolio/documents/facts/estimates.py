@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gridfolio.documents import wording
-from gridfolio.documents.content import Row, Table
-from gridfolio.documents.figures import cell_figure, is_figure, is_unit
+from gridfolio.documents.facts import wording
+from gridfolio.documents.facts.figures import cell_figure, is_figure, is_unit
+from gridfolio.documents.facts.headed_tables import HeadedTable, headed_tables
+from gridfolio.documents.facts.headings import Heading, read_heading
+from gridfolio.documents.facts.outline import Item, item_of, nested, total
+from gridfolio.documents.facts.titles import is_name, plain_name
+from gridfolio.documents.facts.wording import tidy
 from gridfolio.documents.findings import DIMENSIONS, Figure, Finding, Standing
-from gridfolio.documents.headed_tables import HeadedTable, headed_tables
-from gridfolio.documents.headings import Heading, read_heading
-from gridfolio.documents.outline import Item, item_of, nested, total
-from gridfolio.documents.titles import is_name, plain_name
-from gridfolio.documents.wording import tidy
+from gridfolio.documents.formats.content import Row, Table
 
 _GRAND_TOTAL = re.compile(r"(?:工程|项目|投资)?总计|(?:grand|project) total|total project")
 _TOTAL = re.compile(r"(?:工程|项目|投资)?合计|totals?")

@@ -1,6 +1,6 @@
 """The text and tables of a workbook."""
 
-from gridfolio.documents.content import MOST_COLUMNS, Content, Page, Row, Table
+from gridfolio.documents.formats.content import MOST_COLUMNS, Content, Page, Row, Table
 from gridfolio.register.sheets.sheet import Sheet
 from gridfolio.register.sheets.workbook import Workbook
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from zipfile import BadZipFile, ZipFile
 
-from gridfolio.documents import content
-from gridfolio.documents.content import MOST_COLUMNS, Content, Page, Row, Table, damaged, too_large
+from gridfolio.documents.formats import content
+from gridfolio.documents.formats.content import MOST_COLUMNS, Content, Page, Row, Table, damaged, too_large
 
 _PAGE_BREAK = "\f"
 # Tracked changes keep what was removed, a text box is stored twice, and a table inside a cell is read apart.

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from gridfolio.documents.content import Page
+from gridfolio.documents.facts.wording import is_chinese, tidy
 from gridfolio.documents.findings import Finding, Stage, Standing
-from gridfolio.documents.wording import is_chinese, tidy
+from gridfolio.documents.formats.content import Page
 
 _OPENING_LINES = 14
 _LONGEST_NAME = 160

@@ -12,11 +12,10 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from gridfolio.documents import content
-from gridfolio.documents.content import Content, Page, Table, damaged, too_large
-from gridfolio.documents.ruled_tables import Boxes, Print, ruled_tables
-from gridfolio.documents.unruled_tables import unruled_tables
-from gridfolio.documents.wording import TABLE_WORDS
+from gridfolio.documents.formats import content
+from gridfolio.documents.formats.content import Content, Page, Table, damaged, too_large
+from gridfolio.documents.formats.ruled_tables import Boxes, Print, ruled_tables
+from gridfolio.documents.formats.unruled_tables import unruled_tables
 
 # PDFium is not thread-safe, and a Dask worker runs several threads.
 _PDFIUM = threading.Lock()
@@ -25,6 +24,12 @@ _FEWEST_CHARACTERS = 30
 _THICKEST_RULE = 3
 _MOST_DRAWN = 20_000
 """A page with more objects or characters is a drawing, not a table."""
+_TABLE_WORDS = (
+    *("静态", "动态", "总投资", "设备购置", "增供", "降损", "主变容量", "变电容量", "线路长度", "路径长度"),
+    *("static", "dynamic", "equipment", "totalcost", "projectcost", "capitalcost", "totalinvest", "estimate"),
+    *("(mva)", "(km)", "(mwh", "(gwh", "lossreduction", "linelength", "routelength"),
+)
+"""A page with none of these, spaces aside, holds no table worth laying out."""
 _ROW_OF_FIGURES = re.compile(r"[ |\n][-−($€£]?\d[\d,.×]*[)%M]?(?: [^\s，。.]{1,12}){0,2}[ |]*\r")
 _PAGE_NUMBER = re.compile(r"(?i)[\W_]*(第|page)? ?\d{1,4} ?页?([ ,，]*(/|of|共) ?\d{1,4} ?页?)?[\W_]*")
 
@@ -58,7 +63,7 @@ def _may_hold_table(text: str, continued: bool) -> bool:
     """Laying a page out costs several times as much as reading it, so most pages are spared."""
     if not continued:
         joined = text.replace("\r\n", "").replace(" ", "").lower()
-        if not any(word in joined for word in TABLE_WORDS):
+        if not any(word in joined for word in _TABLE_WORDS):
             return False
     return len(_ROW_OF_FIGURES.findall(text + "\r")) > 1
 

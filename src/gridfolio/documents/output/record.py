@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from openpyxl import Workbook
 
-from gridfolio.documents.filling import CONFLICTS, Entry, Outcome
 from gridfolio.documents.findings import DIMENSIONS, LABELS
-from gridfolio.documents.register_copy import write_table
+from gridfolio.documents.output.filling import CONFLICTS, Entry, Outcome
+from gridfolio.documents.output.register_copy import write_table
 from gridfolio.errors import Problem
 from gridfolio.register import CostUnit
 from gridfolio.register.schema import FIELDS

@@ -2,7 +2,7 @@
 
 import re
 
-from gridfolio.documents import wording
+from gridfolio.documents.facts import wording
 from gridfolio.documents.findings import DIMENSIONS, Dimension
 
 _LINK_ZH = (

@@ -2,8 +2,8 @@
 
 import re
 
-from gridfolio.documents.content import Page
 from gridfolio.documents.findings import Finding, Standing
+from gridfolio.documents.formats.content import Page
 
 _AFTER_LABEL = r"[ \t]*[:：\t |][ \t:：|]*"
 _START = r"(?:^[\W\d]{0,8}|[\t，。； ])"

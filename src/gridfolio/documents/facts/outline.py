@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from gridfolio.documents.content import Row
 from gridfolio.documents.findings import Figure
+from gridfolio.documents.formats.content import Row
 
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
 _LEVELS = {

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gridfolio.documents.content import MOST_COLUMNS, Row, Table
+from gridfolio.documents.formats.content import MOST_COLUMNS, Row, Table
 
 Boxes = NDArray[np.float64]
 """Rows of left, top, right and bottom, in points."""
@@ -78,7 +78,8 @@ def ruled_tables(printed: Print, rules: Boxes) -> tuple[list[Table], Print]:
         texts = _texts(printed.only(inside), cells[row[inside] - bands[0], column[inside]])
         columns = np.flatnonzero(np.r_[True, walls[bands].any(axis=0)])
         grid = [[texts.get(cell, "") for cell in cells_of_row] for cells_of_row in cells[:, columns].tolist()]
-        used = [any(texts) for texts in zip(*grid, strict=True)]
+        # The margins beside a table are neither written in nor ruled.
+        used = np.array(grid, dtype=bool).any(axis=0) | floors[bands][:, columns].any(axis=0)
         caption = printed.only((row >= above) & (row < bands[0])).lines()[-3:]
         rows = [Row(printed.page, list(itertools.compress(texts, used))) for texts in grid]
         tables.append(Table("\n".join(map(str, caption)), rows))

@@ -6,12 +6,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gridfolio.documents import wording
-from gridfolio.documents.content import Page
-from gridfolio.documents.context import Context
-from gridfolio.documents.figures import UNIT_HINT, Mention, mentions_in
+from gridfolio.documents.facts import wording
+from gridfolio.documents.facts.context import Context
+from gridfolio.documents.facts.figures import UNIT_HINT, Mention, mentions_in
+from gridfolio.documents.facts.phrases import field_of, transformers
 from gridfolio.documents.findings import DIMENSIONS, Figure, Finding, Standing
-from gridfolio.documents.phrases import field_of, transformers
+from gridfolio.documents.formats.content import Page
 
 _END = re.compile(r"[。！？]|\.\s+(?=[A-Z]|\d+(?:\.\d+)*\.? [A-Z])")
 _NEAR = 160

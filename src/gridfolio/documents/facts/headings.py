@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from gridfolio.documents import wording
-from gridfolio.documents.figures import without_units
-from gridfolio.documents.phrases import on_its_basis
+from gridfolio.documents.facts import wording
+from gridfolio.documents.facts.figures import without_units
+from gridfolio.documents.facts.phrases import on_its_basis
 
 _AROUND = re.compile(
     rf"^(?:其中:?|of which:? ?|本工程|本项目|本期|工程|项目|估算|预计|新增(?=主变|变电)|新建|年均?|每年|建设规模|\W"

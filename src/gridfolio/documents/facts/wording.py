@@ -18,13 +18,6 @@ def is_chinese(text: str) -> bool:
     return bool(re.search("[\u4e00-\u9fff]", text))
 
 
-TABLE_WORDS = (
-    *("静态", "动态", "总投资", "设备购置", "增供", "降损", "主变容量", "变电容量", "线路长度", "路径长度"),
-    *("static", "dynamic", "equipment", "totalcost", "projectcost", "capitalcost", "totalinvest", "estimate"),
-    *("(mva)", "(km)", "(mwh", "(gwh", "lossreduction", "linelength", "routelength"),
-)
-"""A page with none of these, spaces aside, holds no table worth laying out."""
-
 _COST = r"(?:costs?|investment|expenditure|capex|cost estimate|estimate)"
 _KIND = r"(?:(?:total|overall|estimated|project|capital|installed|construction|investment|approved|reviewed) )"
 _LOSSES = r"(?:(?:annual|network|line|system|energy|transmission|technical|electrical|grid) ){0,3}loss(?:es)?"

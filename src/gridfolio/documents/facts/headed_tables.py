@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gridfolio.documents.content import Row, Table
-from gridfolio.documents.figures import is_figure
-from gridfolio.documents.outline import level_of
-from gridfolio.documents.wording import tidy
+from gridfolio.documents.facts.figures import is_figure
+from gridfolio.documents.facts.outline import level_of
+from gridfolio.documents.facts.wording import tidy
+from gridfolio.documents.formats.content import Row, Table
 
 _MOST_TIERS = 4
 _CAPTION_LINES = 6

@@ -8,9 +8,9 @@ from statistics import median
 from typing import Any, Literal
 
 from gridfolio.documents.choosing import Choice, Evidence
-from gridfolio.documents.figures import last_digit
+from gridfolio.documents.facts.figures import last_digit
 from gridfolio.documents.findings import DIMENSIONS, Figure
-from gridfolio.documents.register_copy import RegisterCopy, Slot
+from gridfolio.documents.output.register_copy import RegisterCopy, Slot
 from gridfolio.register import CostUnit, Register
 from gridfolio.register.notation.money import parse_amount
 from gridfolio.register.notation.spelling import plain

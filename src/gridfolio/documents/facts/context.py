@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from gridfolio.documents import wording
+from gridfolio.documents.facts import wording
 from gridfolio.documents.findings import Dimension, Standing
 
 _CUES = re.compile(

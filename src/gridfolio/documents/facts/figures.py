@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from gridfolio.documents.facts.wording import tidy
 from gridfolio.documents.findings import Dimension, Figure
-from gridfolio.documents.wording import tidy
 from gridfolio.register.notation.money import CostUnit, announced_unit, parse_amount, stated_unit, without_unit
 from gridfolio.register.notation.quantities import parse_quantity
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gridfolio.documents.content import MOST_COLUMNS, Row, Table
-from gridfolio.documents.ruled_tables import Print
+from gridfolio.documents.formats.content import MOST_COLUMNS, Row, Table
+from gridfolio.documents.formats.ruled_tables import Print
 
 _WIDE_GAP = 0.5
 """In heights of the print. A space between words is about half of it."""

@@ -1,0 +1,1 @@
+"""What a document's pages and tables say of its project."""
