@@ -5,7 +5,7 @@ keeps a station named like a faraway county from moving it there.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -80,6 +80,7 @@ def place_in_china(projects: pl.DataFrame) -> pl.DataFrame:
         if count >= max(2, _MAJORITY * provinces.total()):
             home = _index().divisions[code]
             located = [_at_home(row, found, home) for row, found in zip(clues, located, strict=True)]
+    located = _by_shared_stations(located, projects["stations"].to_list())
     distinct = {found: position for position, found in enumerate(dict.fromkeys(located))}
     rows = pl.DataFrame([_row(*found) for found in distinct], schema=FOUND, orient="row")
     return rows[[distinct[found] for found in located]]
@@ -113,8 +114,8 @@ def _locate(clues: _Clues, start: _Division) -> _Located:
         ("name", name, _where_evident),
         ("owner", owner, _as_stated),
         ("parent", parent, _to_prefecture),
-        ("name", name, _within_province),
-        ("parent", parent, _within_province),
+        ("name", name, _by_short_name),
+        ("parent", parent, _by_short_name),
     ):
         if mentions and (finer := narrow(at, mentions)) is not at:
             at, source = finer, clue
@@ -137,11 +138,16 @@ def _to_prefecture(at: _Division, mentions: tuple[_Mention, ...]) -> _Division:
     return _index().divisions[found.lineage[-2]] if found.level == "county" and found is not at else found
 
 
-def _within_province(at: _Division, mentions: tuple[_Mention, ...]) -> _Division:
+def _by_short_name(at: _Division, mentions: tuple[_Mention, ...]) -> _Division:
     """Urban districts are often named after a hill or a river, as stations are, so they must open the name."""
     if at.level == "country":
-        return at
+        return _narrow(at, mentions, lambda division, mention: mention.leading and _is_distinctive(division))
     return _narrow(at, mentions, lambda division, mention: mention.leading or not division.name.endswith("区"))
+
+
+def _is_distinctive(county: _Division) -> bool:
+    """Across the whole country, only a city's name or a long one is unlikely to be some station's as well."""
+    return county.name.endswith("市") or len(county.short) > 2
 
 
 def _narrow(
@@ -169,11 +175,31 @@ def _highest(divisions: list[_Division]) -> _Division | None:
 
 
 def _at_home(clues: _Clues, found: _Located, home: _Division) -> _Located:
-    """A project with no province of its own is looked up in the register's, and left alone if it is not there."""
-    if found[0].level != "country":
+    """Look a project up in the register's province, unless more than one short name puts it in another."""
+    at, source, _ = found
+    if home.holds(at):
+        return found
+    naming = [mention for mentions in clues for mention in mentions if any(d.holds(at) for d in mention.meanings)]
+    doubtful = len(naming) == 1 and not naming[0].full and at.level != "province" and source in ("name", "parent")
+    if at.level != "country" and not doubtful:
         return found
     again = _locate(clues, home)
-    return found if again[0] is home else again
+    return (_index().divisions[_COUNTRY], None, found[2]) if again[0] is home else again
+
+
+def _by_shared_stations(located: list[_Located], stations: list[list[str]]) -> list[_Located]:
+    """A project known only by its province is in the prefecture of the others that name its stations, if they agree."""
+    prefectures = defaultdict(set)
+    for (at, _, _), keys in zip(located, stations, strict=True):
+        for key in keys if len(at.lineage) > 2 else ():
+            prefectures[at.lineage[:2], key].add(at.lineage[2])
+
+    def narrowed(found: _Located, keys: list[str]) -> _Located:
+        codes = {code for key in keys for code in prefectures.get((found[0].lineage, key), ())}
+        prefecture = _index().divisions[codes.pop()] if len(codes) == 1 else None
+        return (prefecture, "shared station", found[2]) if prefecture and prefecture.level == "prefecture" else found
+
+    return [narrowed(found, keys) for found, keys in zip(located, stations, strict=True)]
 
 
 def _path(division: _Division) -> str:

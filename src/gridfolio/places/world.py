@@ -1,5 +1,7 @@
 """Towns and US counties, found in a project's place, stations and name, inside its state or country."""
 
+from functools import cache
+
 import polars as pl
 
 from gridfolio.places.found import FOUND, PATH
@@ -87,15 +89,19 @@ def _compared(key: pl.Expr) -> dict[str, pl.Expr]:
     return {"key": key.str.replace(_COUNTY, "").str.replace_all(" ", ""), "says_county": key.str.contains(_COUNTY)}
 
 
-def _matches(mentions: pl.DataFrame) -> pl.DataFrame:
-    """Every town or county in the world that a mention could be."""
-    towns = table("towns") if len(mentions) else table("towns").clear()
+@cache
+def _towns_by_spelling() -> pl.DataFrame:
+    towns = table("towns")
     spellings = [
         towns.with_columns(key=place_key(pl.col("name"))),
-        towns.with_columns(key="aliases").explode("key").drop_nulls("key"),
+        towns.filter(pl.col("aliases").list.len() > 0).with_columns(key="aliases").explode("key"),
     ]
-    towns = pl.concat(spellings).drop("aliases").with_columns(key=_compared(pl.col("key"))["key"])
-    towns = towns.filter(pl.col("key").is_in(mentions["key"].implode())).unique()
+    return pl.concat(spellings).drop("aliases").with_columns(key=_compared(pl.col("key"))["key"])
+
+
+def _matches(mentions: pl.DataFrame) -> pl.DataFrame:
+    """Every town or county in the world that a mention could be."""
+    towns = _towns_by_spelling().join(mentions, on="key", how="semi").unique()
     kind_fits = pl.when("says_county").then("county").otherwise(~pl.col("county") | (pl.col("source") == "place"))
     return mentions.lazy().join(towns.lazy(), on="key").filter(kind_fits).collect()
 

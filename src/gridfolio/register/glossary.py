@@ -55,6 +55,8 @@ class Glossary:
 
         keys = _delimited(pl.Series(self.terms, dtype=pl.String)).to_frame("key").with_row_index("term")
         patterns = keys["key"].unique().replace("", None).drop_nulls().to_list()
+        if not patterns:
+            return csr_array((len(texts), len(self.terms)))
         found = _delimited(pl.Series(texts, dtype=pl.String)).str.extract_many(patterns, overlapping=True)
         pairs = found.to_frame("key").with_row_index("text").explode("key").unique().join(keys, on="key")
         entries = np.ones(len(pairs)), (pairs["text"].to_numpy(), pairs["term"].to_numpy())

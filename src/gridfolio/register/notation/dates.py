@@ -19,10 +19,11 @@ _YEAR_FIRST = re.compile(rf"({_YEAR}) ?[-/.年 ] ?(\d\d?)(?: ?[-/.月 ] ?(?:(\d\
 _COMPACT = re.compile(r"((?:19|20|21)\d\d)(\d\d)(\d\d)?")
 _YEAR_LAST = re.compile(r"(\d\d?) ?([-/.]) ?(\d\d?) ?[-/.] ?(\d{4}|\d\d)")
 _MONTH_AND_YEAR = re.compile(rf"(\d\d?) ?[-/.] ?({_YEAR})")
+_HAN_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 _PERIODS = {
-    "q2|2q|[二2]季度|spring": 4,
-    "q3|3q|[三3]季度|h2|下半年|summer|mid[- ]?2|年中": 7,
-    "q4|4q|[四4]季度|autumn|fall": 10,
+    "q2|2q|2季度|spring": 4,
+    "q3|3q|3季度|h2|下半年|summer|mid[- ]?2|年中": 7,
+    "q4|4q|4季度|autumn|fall": 10,
     r"年[底末]|\bend\b": 12,
 }
 
@@ -56,7 +57,9 @@ def order_shown(texts: Iterable[str]) -> DateOrder | None:
 
 
 def _tidy(text: str) -> str:
-    return _TIME.sub("", " ".join(folded(text).split()))
+    text = re.sub("十(?![一二三四五六七八九])", "十〇", " ".join(folded(text).split()))
+    text = re.sub("(?<![二三])十", "1", text).replace("十", "")
+    return _TIME.sub("", text.translate(_HAN_DIGITS))
 
 
 def _order(text: str) -> DateOrder | None:

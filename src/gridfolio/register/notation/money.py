@@ -148,13 +148,17 @@ def parse_amount(text: str, mark: DecimalMark | None) -> tuple[float, CostUnit]:
 def stated_unit(text: str) -> CostUnit:
     """The unit that a header names: (万元), CAPEX (MEUR), cost_musd, ($2025, $ million), £'000."""
     text = re.sub(r"(?<![\d,])(19|20)\d\d(/\d\d)?(?![\d,])", " ", folded(text).replace("_", " "))
-    text = re.sub(r"(?<!\d)(x ?)?1[, ]?000[, ]?000(?!\d)", " million ", text)
+    text = re.sub(r"(?<!\d)(x ?)?(1[, ]?)?000[, ]?000s?(?!\d)", " million ", text)
     text = re.sub(r"(?<!\d)(x ?)?1[, ]?000s?(?![\d,])", " thousand ", text)
     text = re.sub(r"(?<!\d)(10[, ]?000|10 ?\^ ?4|104(?= ?元)|10k|ten thousand)(?![\d,])", " 万 ", text)
     text = re.sub(r"(?<!\d)(100 ?million|10 ?\^ ?8|108(?= ?元))", " 亿 ", text)
     currency, scale = "", None
     # 万 and 千 also count kilowatts and households, and a lone B is more often a label than a billion.
-    text = re.sub(r"[万千亿]+(?=[伏瓦米乏户人台吨公])|(?<![$€£a-z])(?<![$€£] )b(?![a-z$€£])|单元", " ", text)
+    text = re.sub(
+        r"[万千亿]+(?=[伏瓦米乏户人台吨公])|(?<![$€£a-z])(?<![$€£] )b(?![a-z$€£]| ?(?:usd|eur|gbp|[$€£]))|单元",
+        " ",
+        text,
+    )
     for match in _UNIT_WORD.finditer(text):
         currency = currency or _CURRENCY_OF.get(match[2], "")
         scale = scale or _SCALE_OF.get(match[1] or match[3])

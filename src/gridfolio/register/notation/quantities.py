@@ -43,8 +43,13 @@ def header_factor(header: str, unit: str) -> float:
 
 
 def parse_quantity(text: str, unit: str, factor: float, mark: DecimalMark | None) -> float:
-    """A sum of products such as 2×2.3+40.7, in ``unit``. A number with no unit of its own is scaled by ``factor``."""
+    """A sum of products such as 2×2.3+40.7, in ``unit``. A number with no unit of its own is scaled by ``factor``.
+
+    Of a transformer's ratings, 180/180/90, the highest counts.
+    """
     text = re.sub(r"^(~|≈|约|approx\.?|about|ca?\.) ?", "", " ".join(folded(text).split()))
+    if unit == "MVA":
+        text = re.sub(r"[\d.]+(/[\d.]+)+", lambda ratings: max(ratings[0].split("/"), key=float), text)
     sign = -1 if text.startswith(("-", "−")) else 1
     terms = [_TERM[unit].fullmatch(term.strip()) for term in re.split(r"(?<!\de)\+", text.lstrip("-−"))]
     matched = [term for term in terms if term]

@@ -34,7 +34,7 @@ class Opened:
     sheet: Callable[[str], Sheet]
 
 
-def file_content(path: str | PathLike[str], limit: int = limits.FILE_BYTES) -> bytes:
+def file_content(path: str | PathLike[str], limit: int) -> bytes:
     try:
         with Path(path).open("rb") as stream:
             limits.refuse_above(limit, Path(path).stat().st_size, "bytes", str(path))
@@ -55,7 +55,7 @@ def file_content(path: str | PathLike[str], limit: int = limits.FILE_BYTES) -> b
 def open_sheets(source: Tabular) -> Opened:
     if not isinstance(source, str | PathLike):
         return Opened(None, None, [""], [""], lambda _: _table_sheet(source, None))
-    content, file = file_content(source), Path(source).name
+    content, file = file_content(source, limits.FILE_BYTES), Path(source).name
     digest = hashlib.sha256(content).hexdigest()
     if content.startswith((ZIP, COMPOUND_FILE)):
         book = Workbook(content, file)

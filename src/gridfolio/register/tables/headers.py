@@ -6,20 +6,22 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from gridfolio.register.notation.money import without_unit
-from gridfolio.register.notation.spelling import plain
+from gridfolio.register.notation.spelling import folded, plain
 from gridfolio.register.schema import FIELDS
 
 _LONGEST_HEADER = 400
 _QUALIFIERS = re.compile(
     r"\b(project|projects|prj|proj|scheme|estimated|est|expected|projected|planned|proposed|forecast|"
     r"forecasted|anticipated|indicative|target|targeted|scheduled|current|latest|approved|approx|approximate)\b|"
-    r"项目|工程|预计|计划|预期|拟"
+    r"储备|项目|工程|预计|计划|预期|拟"
 )
 _COST_QUALIFIERS = re.compile(
     r"\b(total|overall|gross|planning level|planning|engineering|preliminary|high level|nominal|real|original|baseline|"
     r"initial|previous|revised|updated|final|upgrade|network|transmission|facility|installed|estimate|estimates|"
-    r"low|high|min|max|prices|p50|p90)\b|[静动]态|送审|审定|批复|核准|可研|初设|估算|[不未]?含税|调整[前后]|合计|总|金?额"
+    r"low|high|min|max|prices|p50|p90)\b|[静动]态|送审|审定|批复|核准|可研|初设|[不未]?含税|调整[前后]|合计|总|金?额"
 )
+RATE = re.compile(r"(/|\bper |每) ?([km]?w|[km]va|km|mi\b|mile|unit|公里|千米|千瓦|千伏安|兆伏安|台|户)")
+"""In a header for money per unit of something."""
 _UNITS = re.compile(r"(?<=\w) (kv|mva|mw|kva|km|miles|mwh|gwh|years|months|pct|deg|wgs ?84|gcj ?02|bd ?09)$")
 _REMARKS = re.compile(
     r"[(\[【][^()\[\]【】]*[)\]】]|[ -]+notes?\b.*|\s\d ?[:=] .*|单位:.*|/(?=[万亿千兆k公%]).*", re.DOTALL
@@ -41,7 +43,7 @@ OWN, HEADER, FALLBACK = range(3)
 
 def bare_header(header: str) -> str:
     """A header's lower-case words, without its remarks and units."""
-    text = unicodedata.normalize("NFKC", header[:_LONGEST_HEADER])
+    text = unicodedata.normalize("NFKC", re.sub("[¹²³⁴-⁹]", "", header[:_LONGEST_HEADER]))
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-zD])", " ", text).casefold().replace("#", " number ")
     text = _REMARKS.sub(" ", _REMARKS.sub(" ", text)).replace("%", " percent ")
     return " ".join(re.sub(r"[^\w$€£¥₹]+|_|\bthe\b", " ", text).split())
@@ -77,15 +79,29 @@ def _spellings() -> dict[str, dict[str, Fit]]:
 @lru_cache(maxsize=4096)
 def fits(header: str) -> dict[str, Fit]:
     """The fields that a header could mean, each with its fit."""
-    found = dict(_spellings().get(plain(header[:_LONGEST_HEADER])) or _spellings().get(plain(bare_header(header)), {}))
-    if any(fit.tier < FALLBACK for fit in found.values()):
-        return found
-    # 计划投资 may be only one year's, although 投资 is the whole: a listed fallback stays one.
-    for name, fit in _spellings().get(header_key(header), {}).items():
-        if name not in found and not (found and fit.tier == FALLBACK):
-            found[name] = Fit(max(fit.tier, HEADER), fit.rank if fit.tier else len(FIELDS[name].headers), True)
-    if not found and (fit_as_cost := _spellings().get(_cost_key(header), {}).get("cost")):
-        found["cost"] = Fit(max(fit_as_cost.tier, HEADER), fit_as_cost.rank, True)
-    if not found and "name" in _spellings().get(plain(header.partition(" - ")[0]), {}):
-        found["name"] = Fit(FALLBACK, reworded=True)
+    header = header[:_LONGEST_HEADER]
+    found = _as_written(header)
+    if all(fit.tier == FALLBACK for fit in found.values()):
+        # 计划投资 may be only one year's, although 投资 is the whole: a listed fallback stays one.
+        found = {name: fit for name, fit in _reworded(header).items() if not found or fit.tier < FALLBACK} | found
+    if RATE.search(folded(header)):
+        return {name: fit for name, fit in found.items() if FIELDS[name].type != "money"}
     return found
+
+
+def _as_written(header: str) -> dict[str, Fit]:
+    spellings = _spellings()
+    return spellings.get(plain(header.replace("#", "number"))) or spellings.get(plain(bare_header(header)), {})
+
+
+def _reworded(header: str) -> dict[str, Fit]:
+    """Without the words that only qualify a header, which never makes it a field's own name."""
+    spellings = _spellings()
+    found = spellings.get(header_key(header), {})
+    for name, key in (("cost", _cost_key(header)), ("name", plain(header.partition(" - ")[0]))):
+        if not found and name in spellings.get(key, {}):
+            found = {name: spellings[key][name]}
+    return {
+        name: Fit(fit.tier, fit.rank, True) if fit.tier != OWN else Fit(HEADER, len(FIELDS[name].headers), True)
+        for name, fit in found.items()
+    }

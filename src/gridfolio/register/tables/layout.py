@@ -53,7 +53,8 @@ def find_layout(sheet: Sheet, weight: Callable[[Sequence[str]], float]) -> Layou
     above = rows.get(header_row - 1, {})
     if any(top < header_row <= bottom and left in above for top, left, bottom, _ in sheet.merges):
         header_row -= 1
-    named = {column for column, text in rows[header_row].items() if weight([text]) >= 1}
+    alone = {column: weight([text]) for column, text in rows[header_row].items()}
+    named = {column for column, own in alone.items() if own == max(alone.values())}
     band = [rows[header_row]]
     while len(band) < _DEEPEST_HEADER and _continues(sheet, header_row + len(band), band, named):
         band.append(sheet.row(header_row + len(band)))

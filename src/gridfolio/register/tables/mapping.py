@@ -9,11 +9,11 @@ from rapidfuzz import fuzz, process
 
 from gridfolio.errors import Problem
 from gridfolio.register.notation.money import without_unit
-from gridfolio.register.notation.spelling import plain
+from gridfolio.register.notation.spelling import folded, plain
 from gridfolio.register.notation.statuses import is_status
 from gridfolio.register.schema import FIELDS
 from gridfolio.register.sheets.sheet import Severity
-from gridfolio.register.tables.headers import FALLBACK, HEADER, OWN, Fit, bare_header, fits, header_key
+from gridfolio.register.tables.headers import FALLBACK, HEADER, OWN, RATE, Fit, bare_header, fits, header_key
 from gridfolio.register.tables.layout import Heading, Layout, is_unit
 from gridfolio.text import Text, listed
 
@@ -45,28 +45,31 @@ class Mapping:
 
 
 def header_weight(chosen: dict[str, str], cells: Sequence[str]) -> float:
-    """How much a row looks like a register's header: 1 for a field that names projects, and less for any other."""
+    """How much a row looks like a register's header: about 1 for each field, and most for the name."""
     wanted = {plain(header): name for name, header in chosen.items()}
     found = {name for cell in cells for name in fits(cell)} | {
         wanted[key] for key in map(plain, cells) if key in wanted
     }
-    return sum(1 if name in NAMING else 0.9 for name in found)
+    return sum(1 - NAMING.index(name) / 100 if name in NAMING else 0.9 for name in found)
 
 
 def map_columns(layout: Layout, chosen: dict[str, str]) -> Mapping:
     """The user's ``chosen`` headers first, then each field's best fit."""
     columns, problems = _as_chosen(layout, chosen)
     offers = sorted(
-        (fit, column, name)
+        (not layout.cells(column).count(), fit, column, name)
         for column, heading in layout.headings.items()
         for name, fit in _heading_fits(heading).items()
         if name not in chosen and column not in columns.values() and _holds(name, fit, layout.cells(column))
     )
     if "cost" not in chosen:
-        costs = {column: fit for fit, column, name in offers if name == "cost"}
+        costs = {column: fit for _, fit, column, name in offers if name == "cost"}
         columns |= _cost(layout, costs, problems)
-    for _, column, name in offers:
-        if name not in columns and name != "cost" and column not in columns.values():
+    has_start = "from_station" in {*columns, *(offer[-1] for offer in offers)}
+    for _, fit, column, name in offers:
+        # With no "From" beside it, "TO" is the transmission owner.
+        unfit = name == "cost" or (name == "to_station" and fit.tier == FALLBACK and not has_start)
+        if not unfit and name not in columns and column not in columns.values():
             columns[name] = column
     # "Project ID" is a parent only beside a finer id that the reader found by itself.
     if "parent" in columns and "parent" not in chosen and is_fallback(layout, columns["parent"], "parent"):
@@ -129,8 +132,8 @@ def _heading_fits(heading: Heading) -> dict[str, Fit]:
 def _holds(name: str, fit: Fit, cells: pl.Series) -> bool:
     """Whether a column's values bear out a header that is not plainly the field's."""
     cells = cells.drop_nulls()
-    if fit.tier == OWN or (fit.tier == HEADER and name in NAMING) or cells.is_empty():
-        return not cells.is_empty() or fit.tier == OWN or name in (*NAMING, "cost")
+    if fit.tier == OWN or cells.is_empty():
+        return fit.tier < FALLBACK or name in NAMING
     if name == "region":
         return not all(map(is_status, cells.unique().sort().head(20)))
     if fit.tier == HEADER and name != "benefit":
@@ -168,7 +171,7 @@ def _cost(layout: Layout, costs: dict[int, Fit], problems: list[Problem]) -> dic
         column
         for column, heading in layout.headings.items()
         if (column in costs or (_sounds_costly(heading) and not fits(heading.text)))
-        and _is_numeric(layout.cells(column))
+        and (_is_numeric(layout.cells(column)) or (column in costs and costs[column] < costs[best]))
         and not layout.cells(column).equals(layout.cells(best), check_names=False)
     ]
     tied = [column for column in rivals if column in costs and standing(column) == standing(best)]
@@ -193,11 +196,7 @@ def _cost(layout: Layout, costs: dict[int, Fit], problems: list[Problem]) -> dic
 
 def _sounds_costly(heading: Heading) -> bool:
     words = bare_header(heading.text)
-    return (
-        bool(_COSTLY.search(words))
-        and not _NOT_THE_COST.search(words)
-        and not re.search(r"%|/ ?(?![万亿])\w", heading.text)
-    )
+    return bool(_COSTLY.search(words)) and not _NOT_THE_COST.search(words) and not RATE.search(folded(heading.text))
 
 
 def _near_misses(layout: Layout, columns: dict[str, int], chosen: dict[str, str]) -> list[Problem]:

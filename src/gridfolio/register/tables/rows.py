@@ -218,11 +218,18 @@ def _with_summed_totals(body: pl.DataFrame) -> pl.DataFrame:
     if not suspect.any():
         return body
     costs = np.array([_rough(cost) or 0 for cost in rows["cost"]])
-    running = np.cumsum(costs * ~suspect)
+    others = np.cumsum(costs * ~suspect)
     at = np.flatnonzero(suspect)
-    since_last, until_next = np.diff(running[at], prepend=0), np.diff(running[at], append=running[-1])
-    sums = np.isclose(costs[at], [since_last, until_next, np.full(len(at), running[-1])], rtol=0.005).any(axis=0)
-    is_total = pl.col("row").is_in(rows["row"].gather(at[sums & (costs[at] > 0)]).implode())
+    totals, projects, before_section = [], 0.0, 0.0
+    for position, next_suspect in zip(at, [*at[1:], -1], strict=True):
+        so_far = others[position] + projects
+        sums = so_far - before_section, so_far, others[next_suspect] - others[position], others[-1] + projects
+        if costs[position] and any(math.isclose(costs[position], total, rel_tol=0.001) for total in sums):
+            totals.append(rows["row"][int(position)])
+            before_section = so_far
+        else:
+            projects += costs[position]
+    is_total = pl.col("row").is_in(totals)
     return body.with_columns(pl.col("reason").fill_null(pl.when(is_total).then(pl.lit(TOTAL.en))))
 
 
