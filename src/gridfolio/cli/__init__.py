@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from gridfolio.cli import check, extract, planning, scenarios, starting
+from gridfolio.cli import check, extract, planning, scenarios, serve, starting
 from gridfolio.cli.options import command
 from gridfolio.cli.terminal import help_text
 
@@ -35,6 +35,7 @@ for function, en, zh in [
     (scenarios.explain, "Say why a project is funded or not, by solving again.", "重新求解，说明某项目取舍的原因。"),
     (scenarios.frontier, "Show what other budgets would buy.", "试算不同预算下的方案。"),
     (scenarios.compare, "Show what came in, left or moved between two plans.", "比较两个方案的调入、调出和年份变化。"),
+    (serve.serve, "Open the workbench in the browser.", "在浏览器中打开工作台。"),
 ]:
     app.command(help=help_text(en, zh))(command(function))
 

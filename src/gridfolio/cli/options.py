@@ -32,6 +32,9 @@ Lang = Annotated[Language | None, option("The language of results.", "结果的�
 Scheduler = Annotated[
     str | None, option("Run batches on this Dask cluster.", "在此 Dask 集群上运行批量任务。", "ADDRESS")
 ]
+WorkspaceFolder = Annotated[
+    Path | None, option("Use this workspace's reviews and pins.", "沿用该工作区的审核意见和指定。", "DIR")
+]
 RESULTS = Path("results")
 
 
@@ -79,9 +82,21 @@ class Method:
     preset: Annotated[
         Literal["default", "paper"] | None, option("'paper' follows the published method.", "paper 表示按论文方法。")
     ] = None
+    workspace: WorkspaceFolder = None
+    scenario: Annotated[
+        str | None,
+        option("Start from this scenario of the workspace.", "沿用工作区中该方案的预算、权重和指定。", "NAME"),
+    ] = None
 
     def changes(self, settings: "Settings") -> dict[str, Any]:
-        return _given(mode=self.mode, preset=self.preset, links={"infer": False} if self.no_infer else None)
+        if self.scenario and not self.workspace:
+            raise InputError(Text("--scenario needs --workspace.", "--scenario 须与 --workspace 一起使用。"))
+        saved = {}
+        if self.workspace and self.scenario:
+            from gridfolio.workbench.store import Workspace
+
+            saved = Workspace(self.workspace).scenarios.get(self.scenario).record.changes
+        return saved | _given(mode=self.mode, preset=self.preset, links={"infer": False} if self.no_infer else None)
 
 
 @dataclass(frozen=True)
@@ -119,6 +134,8 @@ class Budgeting:
 
     def changes(self, settings: "Settings") -> dict[str, Any]:
         now = settings.portfolio
+        if self != Budgeting() and not self.budget and now.budget is None:
+            raise InputError(Text("Limits, pins and solver options need a --budget.", "限额、指定项目和求解选项须与 --budget 同用。"))
         portfolio = _given(
             budget=self._amounts(),
             finish_in_horizon=self.finish_in_horizon or None,

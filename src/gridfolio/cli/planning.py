@@ -37,6 +37,10 @@ def compute(job: "Job", reading: Reading, method: Method, settings: "Settings", 
         watch = Watch(step, language=settings.language)
         with watch.stage("register"):
             inputs = read_inputs(reading.register, settings, method.strategy, method.links, method.model)
+            if method.workspace:
+                from gridfolio.workbench.store.applying import apply_workspace
+
+                inputs, settings = apply_workspace(method.workspace, inputs, settings, method.scenario)
             if out:
                 inputs = inputs.with_earlier_links(earlier_reviews(out, inputs.register))
         return run(job, inputs, settings, watch)

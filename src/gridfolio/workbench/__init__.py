@@ -1,0 +1,1 @@
+"""The workbench: a local web application (``server``) over a workspace folder (``store``)."""
