@@ -35,6 +35,7 @@ class Candidates:
     shares: Floats
     """The share of its cost that a project spends in each year of work."""
     need_year: Floats
+    deadline: Floats
 
     def __len__(self) -> int:
         return len(self.cost)
@@ -99,7 +100,7 @@ def candidates_of(
         table["priority"].fill_null(0).cast(pl.Float64).to_numpy(),
         duration,
         shares,
-        table["in_service"].dt.year().cast(pl.Float64).to_numpy(),
+        *(table[date].dt.year().cast(pl.Float64).to_numpy() for date in ("in_service", "deadline")),
     )
 
 

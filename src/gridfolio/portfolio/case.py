@@ -10,7 +10,8 @@ import polars as pl
 from gridfolio.links.linkages import Linkages
 from gridfolio.portfolio.candidates import Candidates, candidates_of
 from gridfolio.portfolio.limits import Limit, limits_of
-from gridfolio.portfolio.rules import rules_of
+from gridfolio.portfolio.rulebook import rules_of
+from gridfolio.portfolio.rules import Rules
 from gridfolio.portfolio.solver.program import Floats, Ints
 from gridfolio.register import CostUnit, Register
 from gridfolio.settings.portfolio import PortfolioSettings
@@ -28,8 +29,8 @@ class Case:
 
     candidates: Candidates
     limits: tuple[Limit, ...]
-    rules: pl.DataFrame
-    set_aside: pl.DataFrame
+    rules: Rules
+    set_aside: Rules
     mandatory: pl.DataFrame
     """Why each mandatory project is."""
     settings: PortfolioSettings
@@ -67,7 +68,11 @@ class Case:
         spent = np.pad(self._shares.cumsum(axis=1), ((0, 0), (1, 0)))
         return np.where(np.arange(spent.shape[1]) >= self.duration[:, None], 1.0, spent)
 
-    def with_rules(self, rules: pl.DataFrame) -> Self:
+    @cached_property
+    def limits_in_force(self) -> list[Limit]:
+        return [self.limits[index] for index in np.sort(self.rules.of("budget", "limit").limit)]
+
+    def with_rules(self, rules: Rules) -> Self:
         return replace(self, rules=rules)
 
     def finish_year(self, projects: Ints, starts: Ints) -> Ints:

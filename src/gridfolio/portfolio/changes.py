@@ -10,9 +10,9 @@ from gridfolio.links.linkages import Linkages
 from gridfolio.portfolio.case import UNFUNDED, Case, case_of, funded
 from gridfolio.portfolio.conflict import conflict_in
 from gridfolio.portfolio.formulation import Formulation
+from gridfolio.portfolio.naming import find_projects
 from gridfolio.portfolio.notes import conflict_notes
 from gridfolio.portfolio.result import Conflict, Portfolio
-from gridfolio.portfolio.rules import find_projects
 from gridfolio.portfolio.solver.clock import Clock, stopping_on_interrupt
 from gridfolio.portfolio.solver.incumbent import Incumbent
 from gridfolio.portfolio.solver.program import IDLE, Ints

@@ -9,7 +9,7 @@ from gridfolio.portfolio.case import Case, funded
 from gridfolio.portfolio.feasibility import any_plan, reach
 from gridfolio.portfolio.formulation import formulate
 from gridfolio.portfolio.result import YEARLY_AMOUNTS, Conflict
-from gridfolio.portfolio.rules import DEMANDS, of_kind
+from gridfolio.portfolio.rules import DEMANDS, NONE, Rules
 from gridfolio.portfolio.solver.branching import least_excess
 from gridfolio.portfolio.solver.clock import Clock
 from gridfolio.portfolio.solver.program import ROUNDING
@@ -26,35 +26,36 @@ def conflict_in(case: Case, clock: Clock) -> Conflict:
     return Conflict(described(case, rules), minimal, extra)
 
 
-def _minimal_conflict(case: Case, clock: Clock) -> tuple[pl.DataFrame, bool]:
+def _minimal_conflict(case: Case, clock: Clock) -> tuple[Rules, bool]:
     """QuickXplain (Junker, 2004). Costly projects are tried first, which keeps the conflict short."""
     minimal = True
 
-    def needed(base: pl.DataFrame, rules: pl.DataFrame, base_grew: bool) -> pl.DataFrame:
+    def needed(base: Rules, rules: Rules, base_grew: bool) -> Rules:
         nonlocal minimal
         if not clock.left:
             minimal = False
             return rules
         if base_grew:
-            verdict = any_plan(case.with_rules(base), Clock(min(clock.left, SECONDS / 5), clock.stop))
+            verdict = any_plan(case.with_rules(base), clock, briefly=True)
             if verdict.impossible:
-                return rules.clear()
+                return rules[:0]
             minimal &= verdict.schedule is not None
         if len(rules) == 1:
             return rules
         first, second = rules[: len(rules) // 2], rules[len(rules) // 2 :]
-        second = needed(pl.concat([base, first]), second, True)
-        return pl.concat([needed(pl.concat([base, second]), first, not second.is_empty()), second])
+        second = needed(base + first, second, True)
+        return needed(base + second, first, bool(second)) + second
 
-    cost = pl.lit(pl.Series(case.candidates.cost).fill_nan(0)).gather(pl.col("project"))
-    reached = pl.lit(pl.Series(reach(case))).gather(pl.col("project")).fill_null(True)
-    suspects = case.rules.filter(reached).sort(pl.col("project").is_not_null(), of_kind(*DEMANDS), -cost, "number")
-    conflict = needed(suspects.clear(), suspects, False)
-    return conflict.sort(pl.col("project").is_not_null(), ~of_kind(*DEMANDS), -cost, "number"), minimal
+    def ordered(rules: Rules) -> Rules:
+        cost = np.nan_to_num(case.candidates.cost)[rules.project] * rules.are(*DEMANDS)
+        return rules[np.lexsort((-cost, rules.are(*DEMANDS), rules.project != NONE))]
+
+    suspects = ordered(case.rules[case.rules.touching(reach(case)) | (case.rules.project == NONE)])
+    return ordered(needed(suspects[:0], suspects, False)), minimal
 
 
 def _extra_money(case: Case, clock: Clock) -> pl.DataFrame:
-    unlimited = case.with_rules(case.rules.filter(~of_kind("budget")))
+    unlimited = case.with_rules(case.rules - case.rules.of("budget"))
     schedule = any_plan(unlimited, clock).schedule
     if schedule is None:
         return YEARLY_AMOUNTS.to_frame()

@@ -23,6 +23,12 @@ class Formulation:
         slots = slots[self.windows.unit]
         return np.where(slots == IDLE, UNFUNDED, slots + self.windows.delay)
 
+    def units_of(self, projects: list[int]) -> Ints:
+        """The program's units that hold these projects."""
+        wanted = self.windows.unit[projects]
+        found = np.searchsorted(self.units, wanted)
+        return found[np.searchsorted(self.units, wanted, "right") > found]
+
     def nearest_plan(self, schedule: Ints) -> Ints:
         """The columns closest to a schedule that was made under other rules."""
         windows, program = self.windows, self.program

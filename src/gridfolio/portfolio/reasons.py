@@ -8,7 +8,7 @@ import polars as pl
 
 from gridfolio.portfolio.case import UNFUNDED, funded
 from gridfolio.portfolio.limits import Limit
-from gridfolio.portfolio.rules import DEMANDS, of_kind, pairs, projects_with
+from gridfolio.portfolio.rules import DEMANDS
 from gridfolio.portfolio.solver.program import ROUNDING, Floats, Ints
 from gridfolio.portfolio.windows import Windows
 from gridfolio.portfolio.wording import quoted
@@ -41,21 +41,21 @@ class _Reasons:
         self.members: dict[int, list[int]] = defaultdict(list)
         for project, unit in enumerate(self.unit):
             self.members[unit].append(project)
-        self.pinned_out = set(projects_with(rules, "pin_out").tolist())
-        self.demand = dict(rules.filter(of_kind(*DEMANDS)).reverse().select("project", "kind").iter_rows())
+        self.pinned_out = set(rules.of("pin_out").project.tolist())
+        self.demand = {rule.project: rule.kind for rule in rules.of(*DEMANDS)[::-1]}
         self.why_mandatory = {row[0]: Text(*row[1:]) for row in self.case.mandatory["id", "reason", "reason_zh"].rows()}
-        _, first, rest = pairs(rules, "cluster")
+        _, first, rest = rules.of("cluster").pairs()
         self.in_cluster = {*first.tolist(), *rest.tolist()}
 
         self.excluded_by: dict[int, list[int]] = defaultdict(list)
-        _, one, other = pairs(rules, "excludes")
+        _, one, other = rules.of("excludes").pairs()
         for project, rival in zip([*one.tolist(), *other.tolist()], [*other.tolist(), *one.tolist()], strict=True):
             if self.selected[rival] or self.candidates.built[rival] or self.unit[rival] == self.unit[project]:
                 self.excluded_by[project].append(rival)
         self.needed_by: dict[int, list[int]] = defaultdict(list)
         self.lacks: dict[int, list[int]] = {}
         self.sources: dict[int, list[int]] = defaultdict(list)
-        for target, sources in rules.filter(kind="precedes").select("project", "others").iter_rows():
+        for _, target, sources, *_ in rules.of("precedes"):
             present = [source for source in sources if self.selected[source]]
             self.sources[target] += present
             if not present:
@@ -150,7 +150,7 @@ class _Reasons:
                 ),
             )
         if (index := self._exceeded[unit]) >= 0:
-            return "too_large", self._with_partners(project, self._too_large(self.windows.limits[index]))
+            return "too_large", self._with_partners(project, self._too_large(self.case.limits_in_force[index]))
         if waiting := self._waiting.get(unit):
             names = quoted(case, self.lacks[project if project in self.lacks else waiting])
             text = Text(f"It needs {names} first, which is not funded", f"其前置项目{names.zh}未安排")
@@ -178,7 +178,7 @@ class _Reasons:
             return "cluster", Text("Its cluster is funded whole or not at all.", "所在项目群须整体安排，本次未能纳入。")
         if self._worthless[unit]:
             return "no_value", self._with_partners(project, Text("It brings no benefit", "没有正效益"))
-        if (index := self._short_of[unit]) >= 0 and (limit := self.windows.limits[index]).kind != "budget":
+        if (index := self._short_of[unit]) >= 0 and (limit := self.case.limits_in_force[index]).kind != "budget":
             text = Text(f"Too little is left under the {limit.name}", f"{limit.name.zh}的余量不足")
             return "limit", self._with_partners(project, text)
         standing = self._standing(project)
@@ -245,7 +245,7 @@ class _Reasons:
     @cached_property
     def _room(self) -> Floats:
         projects, starts = funded(self.schedule)
-        used = [limit.sign * self.case.use(limit, projects, starts).sum() for limit in self.windows.limits]
+        used = [limit.sign * self.case.use(limit, projects, starts).sum() for limit in self.case.limits_in_force]
         return np.asarray(self.windows.bounds - used + ROUNDING * np.abs(self.windows.bounds))
 
     @cached_property
@@ -262,7 +262,7 @@ class _Reasons:
         projects, starts = funded(self.schedule)
         return {
             project: limit
-            for limit, room in zip(self.windows.limits, self._room, strict=True)
+            for limit, room in zip(self.case.limits_in_force, self._room, strict=True)
             if limit.kind == "floor"
             for project in projects[self.case.use(limit, projects, starts) > room].tolist()
         }

@@ -5,12 +5,10 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-import polars as pl
 from scipy import sparse
 
 from gridfolio.portfolio.case import Case
-from gridfolio.portfolio.limits import Limit
-from gridfolio.portfolio.rules import BANS, DEMANDS, components, of_kind, pairs, projects_with
+from gridfolio.portfolio.rules import BANS, DEMANDS
 from gridfolio.portfolio.solver.program import ROUNDING, Floats, Ints, Mask
 
 MOST_PASSES = 100
@@ -45,7 +43,7 @@ class Windows:
 
     @cached_property
     def unit(self) -> Ints:
-        return components(len(self.among), *pairs(self.case.rules, "coexists")[1:])
+        return self.case.rules.of("coexists").webs(len(self.among))
 
     @cached_property
     def units(self) -> int:
@@ -64,26 +62,24 @@ class Windows:
 
     def total(self, projects: Ints, amounts: Floats | Mask) -> Floats:
         """Amounts by project and slot, summed by unit."""
-        entries = np.ones(len(projects)), (self.unit[projects], np.arange(len(projects)))
-        return np.asarray(sparse.csr_array(entries, (self.units, len(projects))) @ amounts)
-
-    @cached_property
-    def limits(self) -> list[Limit]:
-        return [self.case.limits[index] for index in self.case.rules["limit"].drop_nulls().sort()]
+        cells = self.unit[projects, None] * self.case.periods + np.arange(self.case.periods)
+        return np.bincount(cells.ravel(), amounts.ravel(), self.units * self.case.periods).reshape(self.units, -1)
 
     @cached_property
     def uses(self) -> sparse.csr_array:
         """A row for each limit, signed so that it is an upper bound, and a column for each unit and slot."""
-        rows = [sparse.csr_array((0, self.units * self.case.periods))]
-        for limit in self.limits:
+        cells, entries = [np.empty(0, np.int64)], [np.empty(0)]
+        for limit in self.case.limits_in_force:
             projects = np.flatnonzero(self.among) if limit.projects is None else limit.projects
-            use = self.total(projects, self.case.use(limit, *self.starts(projects)))
-            rows.append(sparse.csr_array(limit.sign * use.reshape(1, -1)))
-        return sparse.vstack(rows, format="csr")
+            use = limit.sign * self.total(projects, self.case.use(limit, *self.starts(projects))).ravel()
+            cells.append(np.flatnonzero(use))
+            entries.append(use[cells[-1]])
+        rows = np.concatenate(entries), np.concatenate(cells), np.cumsum([len(row) for row in cells])
+        return sparse.csr_array(rows, (len(cells) - 1, self.units * self.case.periods))
 
     @cached_property
     def bounds(self) -> Floats:
-        return np.array([limit.sign * limit.bound for limit in self.limits], float)
+        return np.array([limit.sign * limit.bound for limit in self.case.limits_in_force], float)
 
     @cached_property
     def too_large(self) -> Ints:
@@ -101,60 +97,61 @@ class Windows:
         case, rules = self.case, self.case.rules
         projects, starts = self.starts(np.arange(len(self.among)))
         last = np.full(len(projects), np.inf)
-        dated = projects_with(rules, "deadline")
-        last[dated] = case.candidates.table["deadline"].dt.year().to_numpy()[dated]
-        going = projects_with(rules, "under_way")
+        dated = rules.of("deadline").project
+        last[dated] = case.candidates.deadline[dated]
+        going = rules.of("under_way").project
         unpaused = case.finish_year(going, self.delay[going])
         last[going] = np.minimum(last[going], np.fmax(unpaused, case.candidates.need_year[going]))
-        if "horizon" in rules["kind"]:
+        if rules.of("horizon"):
             last = np.minimum(last, case.first_year + case.periods - 1)
         barred = case.finish_year(projects, starts) > last[:, None]
-        waiting = projects_with(rules, "not_ready")
+        waiting = rules.of("not_ready").project
         barred[waiting] |= starts[waiting] == 0
         return np.asarray(self.total(projects[:, 0], barred) == 0)
 
     @cached_property
     def rivals(self) -> tuple[Ints, Ints]:
         """Pairs of units that exclude each other."""
-        _, one, other = pairs(self.case.rules, "excludes")
+        _, one, other = self.case.rules.of("excludes").pairs()
         unbuilt = ~self.case.candidates.built[other]
         return self.unit[one[unbuilt]], self.unit[other[unbuilt]]
 
     @cached_property
     def banned(self) -> Mask:
         built = self.case.candidates.built
-        _, project, other = pairs(self.case.rules, "excludes")
+        _, project, other = self.case.rules.of("excludes").pairs()
         banned = built | ~self.among
-        banned[projects_with(self.case.rules, *BANS)] = True
+        banned[self.case.rules.of(*BANS).project] = True
         banned[project[built[other] | (self.unit[project] == self.unit[other])]] = True
         return np.bincount(self.unit, banned) > 0
 
     @cached_property
     def demands(self) -> sparse.csr_array:
         """For each demand, the units of which one must be funded."""
-        rows = self.case.rules.filter(of_kind(*DEMANDS)).select(pl.concat_list("project", "others")).with_row_index()
-        entries = rows.explode("project")
-        places = entries["index"].to_numpy(), self.unit[entries["project"].to_numpy()]
-        return sparse.csr_array((np.ones(len(entries), bool), places), (len(rows), self.units)).astype(float)
+        demands = self.case.rules.of(*DEMANDS)
+        rule, _, other = demands.pairs()
+        places = np.append(np.arange(len(demands)), rule), self.unit[np.append(demands.project, other)]
+        return sparse.csr_array((np.ones(len(places[0]), bool), places), (len(demands), self.units)).astype(float)
 
     @cached_property
     def needs(self) -> Needs:
         case = self.case
-        number, target, source = pairs(case.rules, "precedes")
+        number, target, source = case.rules.of("precedes").pairs()
         ready = self.delay[source] + case.duration[source] - 1 + case.settings.wait_years
         lag = (ready - self.delay[target]) * case.yearly
         entries = np.column_stack([number, self.unit[target], self.unit[source], lag])
-        entries = np.vstack([entries, self._cluster_needs(int(number.max(initial=0)) + 1)])
+        if case.rules.of("cluster"):
+            entries = np.vstack([entries, self._cluster_needs(len(case.rules))])
         _, first, group = np.unique(entries[:, 0], return_index=True, return_inverse=True)
         return Needs(group, entries[:, 2], entries[:, 3], entries[first, 1])
 
     def _cluster_needs(self, number: int) -> Ints:
-        """In a whole cluster each unit needs the next, in any year. Where units are rivals, any one of them will do."""
+        """In a whole cluster one unit and each other need one another, in any year. Of rivals, any one will do."""
         entries: list[tuple[int, int, int, int]] = []
         rivals = sparse.coo_array((np.ones(len(self.rivals[0])), self.rivals), (self.units, self.units))
         rivals = sparse.csr_array(rivals + rivals.T)
-        for project, others in self.case.rules.filter(kind="cluster").select("project", "others").iter_rows():
-            members = set(self.unit[[project, *others]].tolist())
+        for cluster in self.case.rules.of("cluster"):
+            members = set(self.unit[[cluster.project, *cluster.others]].tolist())
             stand_ins = {u: members & set(rivals.indices[rivals.indptr[u] : rivals.indptr[u + 1]]) for u in members}
             anchors = [unit for unit in sorted(members) if not stand_ins[unit]][:1] or sorted(members)
             for anchor in anchors:

@@ -1,11 +1,10 @@
 """Rules as sentences."""
 
-from typing import Any
-
 import polars as pl
 
 from gridfolio.portfolio.case import Case
 from gridfolio.portfolio.result import RULES
+from gridfolio.portfolio.rules import LINKS, NONE, Rule, Rules
 from gridfolio.text import Text, listed
 
 
@@ -14,38 +13,38 @@ def quoted(case: Case, projects: list[int], most: int = 3) -> Text:
     return listed([Text(f"'{names[project]}'", f"“{names[project]}”") for project in projects], most)
 
 
-def described(case: Case, rules: pl.DataFrame) -> pl.DataFrame:
+def described(case: Case, rules: Rules) -> pl.DataFrame:
     """Rules as a ``RULES`` table."""
     ids, rows = case.candidates.ids, []
-    for rule in rules.iter_rows(named=True):
-        ends = [None if rule["project"] is None else ids[rule["project"]], None]
-        if rule["kind"] in ("coexists", "precedes", "excludes"):
-            ends = [ids[rule["others"][0]], ends[0]]
+    for rule in rules:
+        ends = [None if rule.project == NONE else ids[rule.project], None]
+        if rule.kind in LINKS:
+            ends = [ids[rule.others[0]], ends[0]]
         sentence = _sentence(case, rule)
-        rows.append((rule["kind"], *ends, rule["confidence"], sentence.en, sentence.zh))
+        rows.append((rule.kind, *ends, rule.confidence, sentence.en, sentence.zh))
     return pl.DataFrame(rows, RULES, orient="row")
 
 
-def _sentence(case: Case, rule: dict[str, Any]) -> Text:
-    kind, project = rule["kind"], rule["project"]
-    if rule["limit"] is not None:
-        limit = case.limits[rule["limit"]]
+def _sentence(case: Case, rule: Rule) -> Text:
+    kind, project = rule.kind, rule.project
+    if rule.limit != NONE:
+        limit = case.limits[rule.limit]
         bound = limit.format(limit.bound, case.unit)
         return Text(f"The {limit.name} is {bound}.", f"{limit.name.zh}为 {bound.zh}。")
-    if project is None:
+    if project == NONE:
         last = case.budgets[-1].year
         return Text(f"Every project must finish by {last}.", f"所有项目须在 {last} 年及以前完工。")
-    name, others = quoted(case, [project]), quoted(case, rule["others"])
+    name, others = quoted(case, [project]), quoted(case, rule.others)
     match kind:
         case "pin_in" | "committed" | "mandatory":
-            return _demand(case, kind, project, rule["others"])
+            return _demand(case, kind, project, rule.others)
         case "precedes":
-            choice = Text("one of ", "之一") if len(rule["others"]) > 1 else Text("", "")
+            choice = Text("one of ", "之一") if len(rule.others) > 1 else Text("", "")
             return Text(f"{name} needs {choice}{others} first.", f"{name.zh}须以{others.zh}{choice.zh}为前置项目。")
-        case "excludes" if case.candidates.built[rule["others"][0]]:
+        case "excludes" if case.candidates.built[rule.others[0]]:
             return Text(f"{name} is ruled out by {others}, which is built.", f"{name.zh}与已建成的{others.zh}互斥。")
         case "deadline":
-            year, years = case.candidates.table["deadline"][project].year, case.duration[project]
+            year, years = int(case.candidates.deadline[project]), case.duration[project]
             return Text(
                 f"{name} must finish by {year}, after {years} year{'s' * (int(years) > 1)} of work.",
                 f"{name.zh}工期 {years} 年，须在 {year} 年及以前完工。",

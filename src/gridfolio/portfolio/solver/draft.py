@@ -58,7 +58,7 @@ class Draft:
                 broken.pop()
                 continue
             self.effort -= 1
-            remedy = next((column for column in self._remedies(broken[-1], touched) if self._fits(column)), None)
+            remedy = next((column for column in self._remedies(broken[-1], touched) if self.fits(column)), None)
             if remedy is None:
                 break
             take(remedy)
@@ -72,13 +72,14 @@ class Draft:
             self.room[row] = room
         return False
 
-    def add(self, column: int) -> bool:
-        """Fund a unit with what it needs, at any loss of value, and keep it and them funded from now on."""
-        before = self.plan.copy()
-        added = self._fits(column) and self.attempt(column, must_gain=False)
-        if added:
-            self.held.update(np.flatnonzero(self.plan != before).tolist())
-        return added
+    def fund_one_of(self, units: Ints) -> None:
+        """Fund one of these units with what it needs if that fits, whatever its value, and hold it from now on."""
+        program = self.program
+        if (program.slot[self.plan[units]] == IDLE).all():
+            columns = [column for unit in units for column in range(program.first[unit] + 1, program.first[unit + 1])]
+            columns.sort(key=lambda column: -self.merit[column])
+            any(self.fits(column) and self.attempt(column, must_gain=False) for column in columns)
+        self.held.update(units[program.slot[self.plan[units]] != IDLE].tolist())
 
     def repair(self) -> bool:
         """Mend every broken row at the least loss of merit that one change at a time can find."""
@@ -104,7 +105,7 @@ class Draft:
             columns = np.flatnonzero(self._better())
             order = np.lexsort((-self.program.preference[columns], -self.ratio[columns]))
             for column in self._fitting(columns[order]):
-                changed |= bool(self._better(column)) and self._fits(column) and self.attempt(column)
+                changed |= bool(self._better(column)) and self.fits(column) and self.attempt(column)
 
     def exchange(self, tries: int) -> bool:
         """Give a unit a better slot by moving one other, or by dropping one with a lower ratio. Say if any gained."""
@@ -146,7 +147,7 @@ class Draft:
                 change[row] = change.get(row, 0.0) + sign * amount
         return change
 
-    def _fits(self, column: int) -> bool:
+    def fits(self, column: int) -> bool:
         unit, shared = self.program.unit[column], self.program.shared
         change = self._change(self.plan[unit], column).items()
         return unit not in self.held and all(amount <= max(self.room[row], 0) for row, amount in change if row < shared)
@@ -179,5 +180,5 @@ class Draft:
         for column in self._fitting(columns[np.lexsort((-program.preference[columns], loss))]):
             if self.room[row] >= 0:
                 return
-            if use[column] < use[self.plan[program.unit[column]]] and self._fits(column):
+            if use[column] < use[self.plan[program.unit[column]]] and self.fits(column):
                 self.attempt(column, must_gain=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gridfolio.portfolio.solver.draft import Draft
-from gridfolio.portfolio.solver.program import IDLE, Ints, Mask, Program
+from gridfolio.portfolio.solver.program import IDLE, Floats, Ints, Mask, Program
 from gridfolio.portfolio.solver.simplex import Relaxation
 
 PRECISION = 1e-9
@@ -53,6 +53,21 @@ class Incumbent:
         if better:
             self.on_progress(self)
         return better
+
+    def led_by(self, shares: Floats) -> Ints:
+        """A rough plan that fills slot after slot, first with the units that the relaxation has most nearly started.
+
+        That order respects prerequisites, where rounding each unit alone would break many.
+        """
+        program = self.program
+        started = np.cumsum(shares * (program.slot != IDLE))
+        started -= np.append(0, started)[program.first[program.unit]]
+        columns = np.flatnonzero(started > 1e-6)
+        draft = self._draft(program.first[:-1])
+        for column in columns[np.lexsort((-started[columns].round(6), program.slot[columns]))].tolist():
+            if program.slot[draft.plan[program.unit[column]]] == IDLE and draft.fits(column):
+                draft.attempt(column, must_gain=False)
+        return draft.plan
 
     def tighten(self, bound: float) -> None:
         if self.plan is None and bound < self.program.least_worth:

@@ -45,6 +45,14 @@ class Search:
             self._branch(self.best.promising(), Effort(nodes or None), whole=True)
         return self.best
 
+    def probe(self) -> Incumbent:
+        """Any plan that is soon found."""
+        self._construct(None)
+        self._round()
+        if self.best.program.columns <= DIVE_COLUMNS:
+            self._branch(self.best.promising(), BRIEF, whole=True)
+        return self.best
+
     def sketch(self, start: Ints) -> Incumbent:
         """A good plan quickly, for one scenario among many."""
         self._round()
@@ -77,7 +85,8 @@ class Search:
         if best.relaxation:
             best.tighten(best.relaxation.bound)
         if best.relaxation and not best.proven:
-            best.offer(program.best(best.relaxation.shares))
+            shares = best.relaxation.shares
+            best.offer(best.led_by(shares) if program.densely_linked else program.best(shares))
         if best.relaxation and not self.done:
             self._dive(core(program, best.relaxation, DIVE_COLUMNS))
 
