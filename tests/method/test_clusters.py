@@ -19,7 +19,7 @@ def cluster(graph, coexisting=(), **choices):
     weights = np.array([weight for *_, weight in graph.edges(data="weight", default=1)], float)
     edges = Edges(len(graph), Pairs(*ends.T), weights, 0 * weights, np.ones(len(weights)))
     bonds = Pairs(*np.array(coexisting, np.int32).reshape(-1, 2).T)
-    return find_clusters(Network(edges, True, None), bonds, ClusterSettings(**choices))
+    return find_clusters(Network(edges, True, None, np.arange(len(graph))), bonds, ClusterSettings(**choices))
 
 
 def communities(clustering):

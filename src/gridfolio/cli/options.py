@@ -135,7 +135,9 @@ class Budgeting:
     def changes(self, settings: "Settings") -> dict[str, Any]:
         now = settings.portfolio
         if self != Budgeting() and not self.budget and now.budget is None:
-            raise InputError(Text("Limits, pins and solver options need a --budget.", "限额、指定项目和求解选项须与 --budget 同用。"))
+            raise InputError(
+                Text("Limits, pins and solver options need a --budget.", "限额、指定项目和求解选项须与 --budget 同用。")
+            )
         portfolio = _given(
             budget=self._amounts(),
             finish_in_horizon=self.finish_in_horizon or None,

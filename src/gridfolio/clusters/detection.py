@@ -7,8 +7,9 @@ import polars as pl
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from gridfolio.clusters.louvain import connected, limited, louvain, merged
+from gridfolio.clusters.louvain import KEPT_EDGES, connected, louvain, merged, quick_louvain
 from gridfolio.clusters.quality import Partition, Quality
+from gridfolio.clusters.splitting import split
 from gridfolio.clusters.structure import describe
 from gridfolio.neighbours import Pairs
 from gridfolio.neighbours.groups import Floats, Integers
@@ -18,7 +19,7 @@ from gridfolio.settings.method import ClusterSettings
 _NUMBERED = ("cluster", "bridge_to")
 _STEP = 0.02
 _MOST_RUNS, _FEWEST_RUNS = 33, 2
-_EDGES_IN_ALL_RUNS = 1_000_000
+_EDGES_IN_ALL_RUNS = 750_000
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,10 @@ class Clustering:
 
 
 def find_clusters(network: Network, coexisting: Pairs, settings: ClusterSettings) -> Clustering:
-    """Cluster the network at the fusion weight of least loss."""
+    """Cluster the network at the fusion weight of least loss. Coexisting projects move as one block."""
     edges = network.edges
-    blocks = _blocks(edges.size, coexisting) if settings.keep_coexisting else np.arange(edges.size)
+    bonds = coexisting.where(np.full(len(coexisting.first), settings.keep_coexisting))
+    blocks = _components(edges.size, bonds)
     low, high = settings.fusion_range
     weights = np.linspace(low, high, int(np.ceil(round((high - low) / _STEP, 6))) + 1).round(6)
 
@@ -53,27 +55,25 @@ def find_clusters(network: Network, coexisting: Pairs, settings: ClusterSettings
     best = [max(found, key=lambda partition: partition.contributions(weight).sum()) for weight in weights]
     qualities = [partition.quality(weight, settings.balance) for partition, weight in zip(best, weights, strict=True)]
     chosen = int(np.argmin([round(quality.loss, 12) for quality in qualities]))
-    weight, partition = float(weights[chosen]), best[chosen]
+    weight, labels = float(weights[chosen]), best[chosen].labels
 
-    if 0 < settings.max_cluster_size < partition.sizes.max():
-        labels = np.empty(blocks.max() + 1, np.int64)
-        labels[blocks] = partition.labels
-        adjacency = merged(edges.matrix(edges.weights(weight)), blocks)
-        labels = limited(adjacency, labels, np.bincount(blocks), settings.max_cluster_size)
-        partition = Partition.of(labels[blocks], edges)
+    if settings.max_cluster_size:
+        labels = split(network, weight, labels, blocks, settings.max_cluster_size)
+    inner = network.inside(labels)
+    labels = _components(edges.size, Pairs.union(inner.pairs, bonds))
+    partition = Partition.of(labels, edges, inner)
 
     search = pl.DataFrame(
         {"fusion_weight": float(tried), **asdict(quality), "loss": quality.loss}
         for tried, quality in zip(weights, qualities, strict=True)
     )
-    projects, clusters = describe(network, partition, weight)
+    projects, clusters = describe(edges, inner, partition, weight)
     return Clustering(network, weight, partition.quality(weight, settings.balance), search, projects, clusters)
 
 
-def _blocks(size: int, coexisting: Pairs) -> Integers:
-    """Projects bound by coexistence move as one block."""
-    bonds = sparse.csr_array((np.ones(len(coexisting.first)), coexisting), shape=(size, size))
-    return np.asarray(csgraph.connected_components(bonds, directed=False)[1])
+def _components(size: int, pairs: Pairs) -> Integers:
+    joined = sparse.csr_array((np.ones(len(pairs.first)), pairs), shape=(size, size))
+    return np.asarray(csgraph.connected_components(joined, directed=False)[1])
 
 
 def _partitions(edges: Edges, blocks: Integers, weights: Floats) -> list[Partition]:
@@ -82,15 +82,16 @@ def _partitions(edges: Edges, blocks: Integers, weights: Floats) -> list[Partiti
     First come seeded runs on the whole network: many on a small one, and two on a large one. Projects that all of
     them put together are then merged, and that much smaller network gets a run at every weight.
     """
-    ends = [merged(edges.matrix(edges.weights(end)), blocks) for end in (0, 1)]
-    runs = int(np.clip(_EDGES_IN_ALL_RUNS // (len(edges.base) + edges.size), _FEWEST_RUNS, _MOST_RUNS))
-    whole = _runs(ends, np.linspace(weights[0], weights[-1], runs))
-    agreed = np.unique(np.stack(whole), axis=1, return_inverse=True)[1]
-    cores = connected(ends[0] + ends[1], agreed)
-    refined = [labels[cores] for labels in _runs([merged(end, cores) for end in ends], weights)]
-    return [Partition.of(labels[blocks], edges) for labels in whole + refined]
 
+    def at(weight: float) -> sparse.csr_array:
+        return merged(edges.matrix(edges.weights(weight)), blocks)
 
-def _runs(ends: list[sparse.csr_array], weights: Floats) -> list[Integers]:
-    """A run at each weight, on the network that lies between those of ``w_f = 0`` and ``w_f = 1``."""
-    return [louvain((1 - weight) * ends[0] + weight * ends[1], seed) for seed, weight in enumerate(weights)]
+    edges_in_a_run = min(len(edges.base), KEPT_EDGES * edges.size) + edges.size
+    runs = int(np.clip(_EDGES_IN_ALL_RUNS // edges_in_a_run, _FEWEST_RUNS, _MOST_RUNS))
+    whole = [quick_louvain(at(weight), seed) for seed, weight in enumerate(np.linspace(*weights[[0, -1]], runs))]
+    ends = at(0), at(1)
+    cores = connected(ends[0] + ends[1], np.unique(np.stack(whole), axis=1, return_inverse=True)[1])
+    low, high = (merged(end, cores) for end in ends)
+    refined = [louvain((1 - weight) * low + weight * high, seed)[cores] for seed, weight in enumerate(weights)]
+    distinct = {labels.tobytes(): labels for labels in whole + refined}
+    return [Partition.of(labels[blocks], edges) for labels in distinct.values()]

@@ -9,6 +9,8 @@ from gridfolio.neighbours.groups import Integers
 
 # A pass must gain this much modularity to earn another, which also ends any loop over floating-point ties.
 _LEAST_GAIN = 1e-4
+KEPT_EDGES = 24
+_POLISHES = 4
 
 
 def louvain(adjacency: sparse.csr_array, seed: int = 0) -> Integers:
@@ -30,6 +32,42 @@ def louvain(adjacency: sparse.csr_array, seed: int = 0) -> Integers:
     return connected(adjacency, detector.fit_predict(shuffled)[position])
 
 
+def quick_louvain(adjacency: sparse.csr_array, seed: int = 0) -> Integers:
+    """On a dense network, run on a thinned copy, and then let each node move again in view of all its edges.
+
+    An edge is kept with a chance in proportion to its share of the weaker end's degree, and divided by that chance.
+    """
+    if adjacency.nnz <= 2 * KEPT_EDGES * adjacency.shape[0]:
+        return louvain(adjacency, seed)
+    degree, upper = adjacency.sum(axis=1), sparse.triu(adjacency, format="coo")
+    chance = np.minimum(1, KEPT_EDGES * upper.data / np.minimum(degree[upper.row], degree[upper.col]))
+    kept = np.random.default_rng(seed).random(len(chance)) < chance
+    thinned = sparse.csr_array(((upper.data / chance)[kept], (upper.row[kept], upper.col[kept])), adjacency.shape)
+    labels = louvain(thinned + sparse.triu(thinned, 1).T, seed)
+    return connected(adjacency, _polished(adjacency, labels))
+
+
+def _polished(adjacency: sparse.csr_array, labels: Integers) -> Integers:
+    """Louvain's local move, made by all nodes at once, for as long as it raises the modularity."""
+    degree, loops = adjacency.sum(axis=1), adjacency.diagonal()
+    best, best_modularity = labels, -np.inf
+    for _ in range(_POLISHES):
+        ties = (adjacency @ _members(labels)).tocoo()
+        own = ties.col == labels[ties.row]
+        volume = np.bincount(labels, degree) / degree.sum()
+        modularity = ties.data[own].sum() / degree.sum() - (volume**2).sum()
+        if modularity <= best_modularity:
+            break
+        best, best_modularity, node_degree = labels, modularity, degree[ties.row]
+        gain = ties.data - own * loops[ties.row] - node_degree * (volume[ties.col] - own * node_degree / degree.sum())
+        highest = np.full(len(labels), -np.inf)
+        np.maximum.at(highest, ties.row, gain)
+        winners = gain == highest[ties.row]
+        labels = labels.copy()
+        labels[ties.row[winners]] = ties.col[winners]
+    return best
+
+
 def connected(adjacency: sparse.csr_array, labels: Integers) -> Integers:
     """Split each community into its connected pieces, which never lowers modularity."""
     inside = adjacency.copy()
@@ -41,35 +79,11 @@ def connected(adjacency: sparse.csr_array, labels: Integers) -> Integers:
 
 def merged(adjacency: sparse.csr_array, labels: Integers) -> sparse.csr_array:
     """The network whose nodes are the communities, with their inner edges as loops."""
-    nodes = np.arange(len(labels), dtype=np.int32)
-    members = sparse.csr_array((np.ones(len(labels)), (nodes, labels.astype(np.int32))))
+    if np.array_equal(labels, np.arange(len(labels))):
+        return adjacency
+    members = _members(labels)
     return members.T.tocsr() @ (adjacency @ members)
 
 
-def limited(adjacency: sparse.csr_array, labels: Integers, sizes: Integers, most: int) -> Integers:
-    """Split each community of more than ``most`` projects along its own structure. A node holds ``sizes`` projects."""
-    result = np.empty_like(labels)
-    count = 0
-    waiting = [(np.arange(len(labels)), adjacency, labels)]
-    while waiting:
-        nodes, network, parts = waiting.pop()
-        result[nodes] = count + parts
-        count += parts.max() + 1
-        for part in np.flatnonzero((np.bincount(parts, sizes[nodes]) > most) & (np.bincount(parts) > 1)):
-            members = np.flatnonzero(parts == part)
-            inner = network[members][:, members]
-            pieces = louvain(inner)
-            if pieces.max() in (0, len(members) - 1):
-                pieces = _even_pieces(inner, sizes[nodes[members]], most)
-            waiting.append((nodes[members], inner, pieces))
-    return np.unique(result, return_inverse=True)[1]
-
-
-def _even_pieces(adjacency: sparse.csr_array, sizes: Integers, most: int) -> Integers:
-    """Where Louvain sees no structure, walk along the strongest edges and cut the walk evenly."""
-    strongest = csgraph.minimum_spanning_tree(-adjacency)
-    walk = csgraph.depth_first_order(strongest, 0, directed=False, return_predecessors=False)
-    total = sizes.sum()
-    pieces = np.empty(len(sizes), np.int64)
-    pieces[walk] = (np.cumsum(sizes[walk]) - sizes[walk] / 2) * np.ceil(total / most) // total
-    return connected(adjacency, pieces)
+def _members(labels: Integers) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), np.arange(len(labels) + 1, dtype=np.int32)))

@@ -35,13 +35,14 @@ class Partition:
     """Likewise, of the sum of its projects' weighted degrees."""
 
     @classmethod
-    def of(cls, labels: Integers, edges: Edges) -> Self:
+    def of(cls, labels: Integers, edges: Edges, inner: Edges | None = None) -> Self:
+        """``inner`` gives the edges inside communities, where they are known better than from a sample."""
         sizes = np.bincount(labels)
-        one, other = labels[edges.pairs.first], labels[edges.pairs.second]
-        inside, volume = np.zeros((2, len(sizes))), np.zeros((2, len(sizes)))
-        for row, part in enumerate((edges.base * edges.count, edges.slope * edges.count)):
-            inside[row] = np.bincount(one, part * (one == other), len(sizes))
-            volume[row] = np.bincount(one, part, len(sizes)) + np.bincount(other, part, len(sizes))
+        inner = inner or edges
+        one, other = (labels[end] for end in inner.pairs)
+        holder = np.where(one == other, one, len(sizes))
+        inside = np.array([np.bincount(holder, part, len(sizes) + 1)[:-1] for part in inner.parts])
+        volume = np.array([np.bincount(labels, degrees, len(sizes)) for degrees in edges.degrees])
         return cls(labels, sizes, inside, volume)
 
     def contributions(self, fusion_weight: float) -> Floats:
@@ -66,4 +67,6 @@ class Partition:
         return Quality(modularity, float(self.conductances(fusion_weight)[clusters].mean()), float(sizes.var()))
 
     def _at(self, fusion_weight: float) -> tuple[Floats, Floats]:
-        return self.inside[0] + fusion_weight * self.inside[1], self.volume[0] + fusion_weight * self.volume[1]
+        inside, volume = (base + fusion_weight * slope for base, slope in (self.inside, self.volume))
+        # A sample's estimate of the volume can fall short of the exact inner edges.
+        return inside, np.maximum(volume, 2 * inside)

@@ -5,17 +5,17 @@ import polars as pl
 from scipy import sparse
 
 from gridfolio.clusters.quality import Partition
-from gridfolio.neighbours import Groups
 from gridfolio.neighbours.groups import Floats, Integers
-from gridfolio.network import Edges, Network
+from gridfolio.network import Edges
 
-_EXACT_SIZE = 64
 _EXACT_BETWEENNESS_SIZE = 300
 _PIVOTS = 16
 _HUB_DEGREE = 1.25
 
 
-def describe(network: Network, partition: Partition, fusion_weight: float) -> tuple[pl.DataFrame, pl.DataFrame]:
+def describe(
+    edges: Edges, inner: Edges, partition: Partition, fusion_weight: float
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The tables of projects and of clusters that ``Clustering`` documents."""
     clusters = (
         pl.DataFrame(
@@ -34,7 +34,7 @@ def describe(network: Network, partition: Partition, fusion_weight: float) -> tu
     number[clusters["label"].to_numpy()] = clusters["cluster"].to_numpy()
     cluster = number[partition.labels]
 
-    degree, betweenness = _centralities(_inner_edges(network, cluster), cluster)
+    degree, betweenness = _centralities(inner, cluster)
     size, tier = pl.len().over("cluster"), pl.col("tier")
     projects = (
         pl.DataFrame({"cluster": cluster, "degree": degree.round(9), "betweenness": betweenness.round(9)})
@@ -44,7 +44,7 @@ def describe(network: Network, partition: Partition, fusion_weight: float) -> tu
             hub=(tier == 1)
             & (3 * (tier == 1).sum().over("cluster") <= size)
             & (pl.col("degree") >= _HUB_DEGREE * pl.col("degree").mean().over("cluster")),
-            bridge_to=pl.Series(_bridges(network.edges, cluster, fusion_weight)).replace(0, None),
+            bridge_to=pl.Series(_bridges(edges, cluster, fusion_weight)).replace(0, None),
         )
         .select(pl.when(pl.col("cluster") > 0).then(pl.all()).name.keep())
         .with_columns(pl.col("hub").fill_null(False))
@@ -57,18 +57,6 @@ def describe(network: Network, partition: Partition, fusion_weight: float) -> tu
         "conductance",
         pattern=pl.when(compact).then(pl.lit("compact")).otherwise(pl.lit("decentralised")),
     )
-
-
-def _inner_edges(network: Network, cluster: Integers) -> Edges:
-    """The edges inside clusters. Those of small clusters are exact even in a sampled network."""
-    one, other = (cluster[end] for end in network.edges.pairs)
-    inside = (one == other) & (one > 0)
-    if network.exact:
-        return network.edges.where(inside)
-    small = np.bincount(cluster) <= _EXACT_SIZE
-    members = np.flatnonzero(small[cluster] & (cluster > 0))
-    pairs = Groups.of(members, cluster[members], len(cluster)).draw(_EXACT_SIZE, np.random.default_rng(0))
-    return network.edges.where(inside & ~small[one]) + network.among(pairs)
 
 
 def _centralities(inner: Edges, cluster: Integers) -> tuple[Floats, Floats]:

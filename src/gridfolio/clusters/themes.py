@@ -8,7 +8,8 @@ from scipy import sparse
 
 def themes(projects: pl.DataFrame, cluster: pl.Series, terms: sparse.csr_array, glossary: Sequence[str]) -> pl.Series:
     """For each cluster by number: the place, station, glossary terms and kind of work that half its projects share."""
-    members = projects.with_columns(cluster).with_columns(size=pl.len().over("cluster"))
+    local = pl.when(pl.col("place_precision") != "province").then(pl.col("place").str.split(" / ").list.last())
+    members = projects.with_columns(cluster, place=local).with_columns(size=pl.len().over("cluster"))
     project, term = terms.nonzero()
     named = members.select("cluster", "size")[project].with_columns(pl.Series("term", glossary, pl.String).gather(term))
     stations = members.select("cluster", "size", "stations").explode("stations")
@@ -19,8 +20,8 @@ def themes(projects: pl.DataFrame, cluster: pl.Series, terms: sparse.csr_array, 
         (named, "term", 2),
     ]:
         table = table.join(_commonest(rows, column, most), on="cluster", how="left", maintain_order="left")
-    place = pl.when(pl.col("place") != pl.col("region").fill_null("")).then("place")
-    parts = pl.coalesce(place, "owner", "region"), "stations", pl.coalesce("term", "driver", "category")
+    station = pl.col("stations").str.to_titlecase()
+    parts = pl.coalesce("place", "owner", "region"), station, pl.coalesce("term", "driver", "category")
     return table.select(theme=pl.concat_str(*parts, separator=" · ", ignore_nulls=True)).to_series()
 
 

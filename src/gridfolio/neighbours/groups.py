@@ -94,18 +94,25 @@ class Groups:
     def draw(self, partners: int, random: np.random.Generator) -> Pairs:
         """Pair each project with ``partners`` (an even number) others of each of its groups, or all where fewer.
 
-        A large group is seated at random round a table, and each project takes those nearest on either side.
+        A large group is seated at random round a table, and each project takes those a few fixed numbers of seats
+        away on either side. The numbers are scattered, because a ring of next neighbours would look like clusters.
         """
         projects, groups = self.members.nonzero()
         order = np.lexsort((random.random(len(groups)), groups))
         seated, groups = projects[order], groups[order]
         sizes = np.bincount(groups)
         size, start = sizes[groups], (np.cumsum(sizes) - sizes)[groups]
-        seat = np.arange(len(groups)) - start
-        taken = np.where(size - 1 <= partners, size - 1 - seat, partners // 2)
+        seat, large = np.arange(len(groups)) - start, size - 1 > partners
+        taken = np.where(large, partners // 2, size - 1 - seat)
         entry = np.repeat(np.arange(len(groups)), taken)
-        step = np.arange(1, len(entry) + 1) - (np.cumsum(taken) - taken)[entry]
-        one, other = seated[entry], seated[start[entry] + (seat[entry] + step) % size[entry]]
+        turn = np.arange(len(entry)) - (np.cumsum(taken) - taken)[entry]
+        away = turn + 1
+        if large.any():
+            # One number from each of equal stretches of half the table, so that no pair comes twice.
+            bounds = np.outer((sizes[sizes - 1 > partners] - 1) // 2, np.arange(partners // 2 + 1)) // (partners // 2)
+            scattered = random.integers(bounds[:, :-1], bounds[:, 1:]) + 1
+            away[large[entry]] = np.repeat(scattered, sizes[sizes - 1 > partners], axis=0).ravel()
+        one, other = seated[entry], seated[start[entry] + (seat[entry] + away) % size[entry]]
         return Pairs(np.minimum(one, other), np.maximum(one, other))
 
     def miss_chance(self, pairs: Pairs, partners: int) -> Floats:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from gridfolio.neighbours.groups import Floats, Groups, Pairs
+from gridfolio.neighbours.groups import Floats, Groups, Integers, Pairs
 
 EARTH_RADIUS_KM = 6371.0088
 
@@ -55,6 +55,12 @@ class Sites:
             x, y, z = (scaled + grid / grids).astype(np.int64)
             keys.append(((x << 18 | y) << 18 | z) * grids + grid)
         return Groups.of(np.tile(placed, grids), np.concatenate(keys), self.points.shape[1])
+
+    def along_a_curve(self) -> Integers:
+        """Each site's position on a Z-order curve, along which neighbours are mostly near. No site comes first."""
+        x, y, z = (np.nan_to_num(self.points + 1) * 2**19).astype(np.int64)
+        bits = [((x >> bit & 1) << 2 | (y >> bit & 1) << 1 | z >> bit & 1) << 3 * bit for bit in range(21)]
+        return np.asarray(np.sum(bits, axis=0))
 
 
 def _arc_km(chord: Floats) -> Floats:

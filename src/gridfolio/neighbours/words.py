@@ -27,10 +27,11 @@ def words(text: str) -> list[str]:
 def name_vectors(names: Sequence[str], tfidf: bool = True) -> sparse.csr_array:
     """Unit vectors of word counts or TF-IDF, so that a dot product is a cosine. Rarer words come first."""
     entries = (
-        pl.DataFrame({"word": [words(name) for name in names]}, schema={"word": pl.List(pl.String)})
+        pl.DataFrame({"word": [" ".join(words(name)) for name in names]}, schema={"word": pl.String})
         .with_row_index("name")
+        .filter(pl.col("word") != "")
+        .with_columns(pl.col("word").str.split(" "))
         .explode("word")
-        .drop_nulls()
         .group_by("name", "word")
         .len("count")
         .with_columns(names=pl.len().over("word"))

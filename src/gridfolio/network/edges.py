@@ -1,6 +1,7 @@
 """The edges of a fused network, at every fusion weight at once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -18,6 +19,16 @@ class Edges:
     base: Floats
     slope: Floats
     count: Floats
+
+    @cached_property
+    def parts(self) -> tuple[Floats, Floats]:
+        """The base and the slope of all that each edge stands for."""
+        return self.base * self.count, self.slope * self.count
+
+    @cached_property
+    def degrees(self) -> list[Floats]:
+        """The base and the slope of each project's weighted degree."""
+        return [np.bincount(np.concatenate(self.pairs), np.tile(part, 2), self.size) for part in self.parts]
 
     def weights(self, fusion_weight: float) -> Floats:
         return (self.base + fusion_weight * self.slope) * self.count

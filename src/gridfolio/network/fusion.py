@@ -8,12 +8,15 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from gridfolio.neighbours import Groups, Pairs
+from gridfolio.neighbours import Groups, Pairs, Sites
 from gridfolio.neighbours.groups import Flags, Floats, Integers
 from gridfolio.network.edges import Edges
 from gridfolio.network.layers import Layer, geography_layer, semantic_layer, strategy_layer
 from gridfolio.network.sampling import Sample
 from gridfolio.settings.method import Mode, NetworkSettings
+
+_SMALL_COMMUNITY = 64
+_THOROUGH_UP_TO = 20_000
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,18 @@ class Network:
     exact: bool
     among: Callable[[Pairs], Edges]
     """The exact edges among any pairs, whether or not the network was sampled."""
+    order: Integers
+    """Each project's place in a row in which those of like edges stand together."""
+
+    def inside(self, labels: Integers) -> Edges:
+        """The edges inside communities. Those of small ones are exact even in a sampled network."""
+        one, other = (labels[end] for end in self.edges.pairs)
+        if self.exact:
+            return self.edges.where(one == other)
+        small = np.bincount(labels) <= _SMALL_COMMUNITY
+        members = np.flatnonzero(small[labels])
+        pairs = Groups.of(members, labels[members], len(labels)).draw(_SMALL_COMMUNITY, np.random.default_rng(0))
+        return self.edges.where((one == other) & ~small[one]) + self.among(pairs)
 
 
 @dataclass(frozen=True)
@@ -38,32 +53,47 @@ class Layers:
     def exact(self) -> bool:
         return len(self.projects) <= self.settings.exact_up_to
 
+    @property
+    def effort(self) -> int:
+        return 0 if self.exact else 2 if len(self.projects) <= _THOROUGH_UP_TO else 1
+
     @cached_property
     def strategy(self) -> Layer:
-        return strategy_layer(self.terms, np.array(self.term_weights, float), self.exact)
+        return strategy_layer(self.terms, np.array(self.term_weights, float), self.effort)
 
     @cached_property
     def geography(self) -> Layer:
-        return geography_layer(self.projects, self.settings, self.exact)
+        return geography_layer(self.projects, self.settings, self.effort)
 
     @cached_property
     def semantics(self) -> Layer:
-        return semantic_layer(self.projects["name"], self.settings, self.exact)
+        return semantic_layer(self.projects["name"], self.settings, self.effort)
 
 
 def fuse(layers: Layers, mode: Mode) -> Network:
     """The within-category (eq. 4) or cross-category (eq. 5) network."""
     fusion = _Fusion(layers, mode)
-    edges = fusion.drawn_edges()
+    edges, order = fusion.drawn_edges(), _likeness_order(layers, mode)
     if not layers.settings.rescue_isolated:
-        return Network(edges, layers.exact, fusion.edges_among)
-    isolated = np.bincount(np.concatenate(edges.pairs), minlength=edges.size) == 0
-    rescue = _Rescue(fusion, isolated)
-    return Network(
-        edges + rescue.drawn_edges(),
-        layers.exact,
-        lambda pairs: fusion.edges_among(pairs) + rescue.edges_among(pairs),
-    )
+        return Network(edges, layers.exact, fusion.edges_among, order)
+    rescue = _Rescue(fusion, isolated=np.bincount(np.concatenate(edges.pairs), minlength=edges.size) == 0)
+
+    def among(pairs: Pairs) -> Edges:
+        return fusion.edges_among(pairs) + rescue.edges_among(pairs)
+
+    return Network(edges + rescue.drawn_edges(), layers.exact, among, order)
+
+
+def _likeness_order(layers: Layers, mode: Mode) -> Integers:
+    """By what decides a project's edges: its category, its weightiest term, its site, its station and its name."""
+    project, term = layers.terms.nonzero()
+    weightiest = np.zeros(len(layers.projects), np.int64)
+    np.maximum.at(weightiest, project, np.argsort(np.argsort(layers.term_weights, kind="stable"))[term] + 1)
+    site = Sites.at(layers.projects["latitude"].to_numpy(), layers.projects["longitude"].to_numpy()).along_a_curve()
+    keys = [pl.Series(weightiest), pl.Series(site), pl.col("stations").list.first(), pl.col("name"), pl.col("id")]
+    if mode == "within":
+        keys.insert(0, _folded(layers.projects["category"]))
+    return layers.projects.select(pl.arg_sort_by(keys).arg_sort()).to_series().to_numpy()
 
 
 @dataclass(frozen=True)
@@ -73,12 +103,12 @@ class _Fusion:
 
     def drawn_edges(self) -> Edges:
         strategic, near = [self.layers.strategy.sample], [self.layers.geography.sample]
-        if self.mode == "within" and not self.layers.exact:
+        if self.mode == "within" and (effort := self.layers.effort):
             # The boundary keeps few of a large group's pairs, so draw more where they are likely to pass it.
             alike = self.layers.semantics.sample.groups
             bound = alike if self.layers.settings.boundary == "names" else self._categories
-            strategic.append(Sample.draw(strategic[0].groups.crossed(alike), self.layers.strategy.strength, 8, "alike"))
-            near.append(Sample.draw(near[0].groups.crossed(bound), self.layers.geography.strength, 2, "bound"))
+            strategic.append(strategic[0].again(alike, self.layers.strategy.strength, 8 * effort, "strategy within"))
+            near.append(near[0].again(bound, self.layers.geography.strength, 6 * effort, "geography within"))
         pairs, strategy, geography = self._bounded(Pairs.union(*(sample.pairs for sample in strategic + near)))
         missed = np.ones(len(strategy))
         for samples, strengths in ((strategic, strategy), (near, geography)):
@@ -133,7 +163,7 @@ class _Rescue:
         if owner.has_nulls():
             peers += Groups.by_value(region.fill_null(""))
         groups = layers.semantics.sample.groups.crossed(peers).holding(self.isolated)
-        sample = Sample.draw(groups, self._strength, None if layers.exact else 8, "rescue")
+        sample = Sample.draw(groups, self._strength, 8 * layers.effort, "rescue")
         return self._edges(sample.pairs, sample.strengths, sample.stands_for())
 
     def edges_among(self, pairs: Pairs) -> Edges:

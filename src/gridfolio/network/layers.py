@@ -1,4 +1,7 @@
-"""The strategy, geography and semantic layers (CNMI-PGPC eq. 1-3)."""
+"""The strategy, geography and semantic layers (CNMI-PGPC eq. 1-3).
+
+``effort`` multiplies the number of pairs drawn for each project. With 0, all are taken and the layer is exact.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -45,7 +48,7 @@ class Layer:
         return np.where(strengths > 0, WEAKEST + (1 - WEAKEST) * share, 0)
 
 
-def strategy_layer(terms: sparse.csr_array, term_weights: Floats, exact: bool) -> Layer:
+def strategy_layer(terms: sparse.csr_array, term_weights: Floats, effort: int) -> Layer:
     """Eq. 1: ``W_i * W_j * Jaccard(T_i, T_j)``."""
     weight, count = terms @ term_weights, terms.sum(axis=1)
 
@@ -56,11 +59,11 @@ def strategy_layer(terms: sparse.csr_array, term_weights: Floats, exact: bool) -
 
     heaviest = np.sort(np.argsort(-weight, kind="stable")[:_HEAVIEST_PROJECTS])
     one, other = np.triu_indices(len(heaviest), 1)
-    sample = Sample.draw(Groups.by_column(terms), strength, None if exact else 32, "strategy")
+    sample = Sample.draw(Groups.by_column(terms), strength, 32 * effort, "strategy")
     return Layer(strength, sample, Pairs(heaviest[one], heaviest[other]))
 
 
-def geography_layer(projects: pl.DataFrame, settings: NetworkSettings, exact: bool) -> Layer:
+def geography_layer(projects: pl.DataFrame, settings: NetworkSettings, effort: int) -> Layer:
     """Eq. 2: ``exp(-d / scale)``, kept from ``geography_cut`` up."""
     sites = Sites.at(projects["latitude"].to_numpy(), projects["longitude"].to_numpy())
     cut = -np.log(settings.geography_cut)
@@ -76,10 +79,10 @@ def geography_layer(projects: pl.DataFrame, settings: NetworkSettings, exact: bo
         return np.where(distance <= radius, np.exp(-distance / scale), 0)
 
     groups = sites.cells(4 * radius, grids=4) + stations
-    if not exact:
+    if effort:
         # Most pairs of the wide cells are too far apart. Those of the narrow ones seldom are.
         groups += sites.cells(radius, grids=2)
-    return Layer(strength, Sample.draw(groups, strength, None if exact else 12, "geography"))
+    return Layer(strength, Sample.draw(groups, strength, 12 * effort, "geography"))
 
 
 def _regional_stations(projects: pl.DataFrame) -> Groups:
@@ -88,7 +91,7 @@ def _regional_stations(projects: pl.DataFrame) -> Groups:
     return Groups.by_value(projects["stations"]).crossed(Groups.by_value(region))
 
 
-def semantic_layer(names: pl.Series, settings: NetworkSettings, exact: bool) -> Layer:
+def semantic_layer(names: pl.Series, settings: NetworkSettings, effort: int) -> Layer:
     """Eq. 3: the cosine of the names' word vectors, kept from ``semantic_cut`` up."""
     vectors = name_vectors(names.to_list(), tfidf=settings.word_weights == "tfidf")
 
@@ -97,4 +100,4 @@ def semantic_layer(names: pl.Series, settings: NetworkSettings, exact: bool) -> 
         return np.where(cosine >= settings.semantic_cut - _ROUNDING, cosine, 0)
 
     groups = telling_words(vectors, settings.semantic_cut)
-    return Layer(strength, Sample.draw(groups, strength, None if exact else 4, "semantics"))
+    return Layer(strength, Sample.draw(groups, strength, 4 * effort, "semantics"))

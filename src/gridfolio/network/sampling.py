@@ -14,18 +14,22 @@ from gridfolio.neighbours.groups import Flags, Floats
 @dataclass(frozen=True)
 class Sample:
     groups: Groups
-    partners: int | None
-    """How many others a project was paired with in each of its groups. None means all."""
+    partners: int
+    """How many others a project was paired with in each of its groups. 0 means all."""
     pairs: Pairs
     strengths: Floats
 
     @classmethod
-    def draw(cls, groups: Groups, strength: Callable[[Pairs], Floats], partners: int | None, seed: str) -> Self:
+    def draw(cls, groups: Groups, strength: Callable[[Pairs], Floats], partners: int, seed: str) -> Self:
         """Draw pairs and keep those of some strength. Samples with different seeds are independent."""
         random = np.random.default_rng(zlib.crc32(seed.encode()))
         pairs = Pairs.union(groups.draw(partners or groups.members.shape[0], random))
         strengths = strength(pairs)
         return cls(groups, partners, pairs.where(strengths > 0), strengths[strengths > 0])
+
+    def again(self, within: Groups, strength: Callable[[Pairs], Floats], partners: int, seed: str) -> Self:
+        """A second sample, of the pairs that also share one of these groups."""
+        return self.draw(self.groups.crossed(within), strength, partners, seed)
 
     def miss_chance(self, pairs: Pairs, kept: Flags) -> Floats:
         """The chance that this sample lacks each pair. ``kept`` marks the pairs that it would keep if drawn."""
