@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from gridfolio.cli import check, extract, planning, scenarios, serve, starting
+from gridfolio.cli import check, extract, planning, scenarios, serve, starting, train
 from gridfolio.cli.options import command
 from gridfolio.cli.terminal import help_text
 
@@ -31,6 +31,11 @@ for function, en, zh in [
         planning.plan,
         "Link, cluster, rank and, given a budget, choose the best plan.",
         "识别关联、分群、排序，并在预算内优选。",
+    ),
+    (
+        train.train,
+        "Adapt the link model to your own declared and reviewed links.",
+        "用已声明和已审核的关联训练关联模型。",
     ),
     (scenarios.explain, "Say why a project is funded or not, by solving again.", "重新求解，说明某项目取舍的原因。"),
     (scenarios.frontier, "Show what other budgets would buy.", "试算不同预算下的方案。"),

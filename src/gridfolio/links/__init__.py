@@ -3,5 +3,6 @@
 from gridfolio.links.declared import declared_linkages
 from gridfolio.links.finding import find_linkages
 from gridfolio.links.linkages import BINDING, KINDS, Linkages
+from gridfolio.links.model import LinkModel, load_model
 
-__all__ = ["BINDING", "KINDS", "Linkages", "declared_linkages", "find_linkages"]
+__all__ = ["BINDING", "KINDS", "LinkModel", "Linkages", "declared_linkages", "find_linkages", "load_model"]

@@ -43,7 +43,7 @@ def _by_driver(projects: pl.DataFrame, phrases: tuple[str, ...]) -> pl.DataFrame
     driver = pl.col("driver").str.normalize("NFKC").str.to_lowercase().str.replace_all(r"[\W_]+", " ")
     denied = driver.str.contains(r"\b(?:no|non|not)\b|[非无]")
     return _table(
-        projects.filter(driver.str.contains_any(list(filter(None, words))) & ~denied),
+        projects.filter(driver.str.contains_any(pl.lit(list(filter(None, words)), pl.List(pl.String))) & ~denied),
         False,
         pl.lit(0.95),
         pl.format("its driver, '{}', is safety-critical", "driver"),

@@ -16,10 +16,10 @@ _IN_DESCRIPTION = (
 )
 _ALL_OF = (
     re.compile(r"[;；\n]"),
-    re.compile(r"[,，、](?!\s*or\b)"),
+    re.compile(r"[,，、]"),
     re.compile(r"\s(?:and|&|\+)\s|以及|[和及]", re.IGNORECASE),
 )
-_ANY_OF = re.compile(r",?\sor\s|或者?|\|", re.IGNORECASE)
+_ANY_OF = re.compile(r"\sor\s|或者?|\|", re.IGNORECASE)
 _NOTHING = {"", "-", "—", "/", "none", "n/a", "na", "nil", "no", "无", "否"}
 _MOST_NAMESAKES = 20
 
@@ -60,7 +60,7 @@ def _needs(text: str, row: int, references: References, depth: int = 0) -> Itera
     if rows := _rows(text, row, references):
         yield text, rows
     elif depth < len(_ALL_OF):
-        for part in _ALL_OF[depth].split(text):
+        for part in _ALL_OF[depth].split(_listed_alternatives(text) if depth == 1 else text):
             yield from _needs(part, row, references, depth + 1)
     else:
         alternatives = [_rows(part.strip(), row, references) for part in _ANY_OF.split(text)]
@@ -68,6 +68,13 @@ def _needs(text: str, row: int, references: References, depth: int = 0) -> Itera
         if any(alternatives):
             unknown = zip(_ANY_OF.split(text), alternatives, strict=True)
             yield from ((part.strip(), rows) for part, rows in unknown if not rows)
+
+
+def _listed_alternatives(text: str) -> str:
+    """The commas of "A, B, or C" and "甲、乙或丙" separate alternatives, whereas "A, B or C" needs A."""
+    if re.search(r",\s*or\s", text, re.IGNORECASE):
+        return re.sub(r",(?:\s*or\s)?", " or ", text, flags=re.IGNORECASE)
+    return text.replace("、", "或") if "或" in text else text
 
 
 def _rows(reference: str, row: int, references: References) -> set[int]:

@@ -32,6 +32,10 @@ class References:
         self.projects = register.projects
         self._stems = register.projects.select("id").join(register.names, "id", "left", maintain_order="left")["stem"]
         self._ids = {key: row for row, key in enumerate(self.projects["id"])}
+        self._headers = [
+            *self.projects.columns,
+            *(header for source in register.sources for header in source.columns.values()),
+        ]
         self._meanings: dict[str, set[int]] = {}
 
     def rows(self, reference: str, referrer: int) -> set[int]:
@@ -96,7 +100,7 @@ class References:
     @cached_property
     def _header_words(self) -> set[str]:
         """In "North zone Option 1", "zone" only says in which column to find "North"."""
-        return set(_WORD.findall(" ".join(["project", *self.projects.columns]).casefold()))
+        return set(_WORD.findall(" ".join(["project", *self._headers]).casefold()))
 
 
 def _rows_by(keys: Iterable[Key]) -> dict[Key, set[int]]:

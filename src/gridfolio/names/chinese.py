@@ -27,7 +27,7 @@ _TRADE = """
 _NAME = r"\p{Han}{2,16}"
 _STOP = rf"{_NAME}(?:={_NAME})?"
 _ENDS = rf"{_STOP}[¤§|]*(?:-[¤|]*{_STOP}[¤§]*)+"
-_CUED = rf"{_ENDS}|@¤?{_STOP}|{_STOP}(?:、{_STOP})*[¤§]"
+_CUED = rf"(?:@¤?)?{_ENDS}|@¤?{_STOP}|{_STOP}(?:、{_STOP})*[¤§]"
 
 
 def tidy(text: pl.Expr) -> pl.Expr:

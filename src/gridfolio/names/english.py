@@ -12,7 +12,7 @@ from gridfolio.names.voltage import VOLTAGE
 _WORD = r"(?:[A-Z][A-Za-z']*|[0-9]{1,3}(?:st|nd|rd|th))"
 _NAME = rf"{_WORD}(?: {_WORD}){{0,4}}"
 _ENDS = rf"{_NAME}(?: [¤§])*(?: - {_NAME}(?: [¤§])*)+"
-_CUED = rf"{_ENDS}|@ {_NAME}(?: , {_NAME})*|{_NAME}(?: , {_NAME})* [¤§]"
+_CUED = rf"(?:@ )?{_ENDS}|@ {_NAME}(?: , {_NAME})*|{_NAME}(?: , {_NAME})* [¤§]"
 _COMMON_LEVELS = "34|35|46|66|69|110|115|120|132|138|161|220|230|275|330|345|380|400|500|765"
 
 
@@ -21,7 +21,7 @@ def marked(text: pl.Expr) -> pl.Expr:
     text = _unaccented(text)
     uncased = pl.when(text.str.contains("[A-Z]")).then(text).otherwise(text.str.to_titlecase())
     return (
-        uncased.str.replace_all(rf"(?:[0-9]+ ?[-:] ?)?{VOLTAGE}", " ¤ ")
+        uncased.str.replace_all(VOLTAGE, " ¤ ")
         .str.replace_all(r"(?-u)\b(?:Sub(?:station)?|Station)\.? ([0-9]{1,3}|[A-Z])\b", "No$1 §")
         .str.replace_all(r"(?i-u)\b(?:between|from|into|at)\b", " @ ")
         .str.replace_all(r"(?i-u)\bto\b|-+|~", " - ")

@@ -55,7 +55,7 @@ def _plain(column: str) -> pl.Expr:
 
 def _chinese_places(texts: pl.DataFrame) -> pl.DataFrame:
     marks = pl.col("marks")
-    cells = pl.concat_str("from_station", "to_station", separator="§,")
+    cells = pl.concat_str("from_station", "to_station", separator="、")
     found = (
         texts.lazy()
         .with_columns(chinese.tidy(pl.col("name", "description")))

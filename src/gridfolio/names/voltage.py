@@ -12,6 +12,7 @@ def without_power_ratings(text: pl.Expr) -> pl.Expr:
     """Spell voltages one way, and mask the kVA and kvar ratings that look like them."""
     return (
         text.str.replace_all(rf"{_LEVEL} ?万?(?:[kK][vV][aA][rR]?(?-u:\b)|千伏安)", " ")
+        .str.replace_all(r"(?-u:\b)(69|1[0-9]{2}|2[23]0|345|400|500|765)[-:]([0-9.]{2,4} ?[kK][vV])", "$1/$2")
         .str.replace_all(r"([0-9]+)万伏", "${1}0kV")
         .str.replace_all(r"(?-u:\b)(?:380|400) ?(?:V(?-u:\b)|伏)", "0.4kV")
     )

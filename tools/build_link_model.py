@@ -1,0 +1,192 @@
+"""Rebuild the shipped link model from the MISO training years and made-up registers.
+
+    GRIDFOLIO_DATA=path/to/data python tools/build_link_model.py
+
+It needs LightGBM (in the `dev` extra), and prints the cross-validation that features and thresholds are chosen by.
+"""
+
+import argparse
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+import polars as pl
+from link_training_sets import TRAINING_YEARS, Labelled, group_links, made_up, published, retold
+from sklearn.metrics import average_precision_score
+
+from gridfolio.links.contradictions import numbered
+from gridfolio.links.features import PAIR
+from gridfolio.links.fitting import Lesson, fit
+from gridfolio.links.graph import Graph
+from gridfolio.links.labels import lesson, outcomes
+from gridfolio.links.model import TREE_DEPTH, LinkModel, Trees, new_network
+from gridfolio.links.passes import Reading, as_probabilities, network_logits, second_logits, tree_inputs
+from gridfolio.links.profiles import Profiles
+from gridfolio.links.rgcn import OUTCOMES, Weights
+from gridfolio.register import read_register
+
+ROOT = Path(__file__).parents[1]
+RETELLINGS = 16
+MADE_UP = {"zh": 12, "en": 4}
+"""Registers for each fold."""
+STEPS, RATE = 2000, 0.004
+SECOND_NETWORKS = 3
+TREES = 250
+COEXISTS = OUTCOMES.index("coexists")
+
+ABLATIONS = {
+    "messages": ("coefficients0", "coefficients1", "attributes", "attributes_bias"),
+    "pair-features": ("pair", "direction"),
+}
+"""The weights that an ablation holds at zero."""
+
+
+@dataclass(frozen=True)
+class Example:
+    reading: Reading
+    links: pl.DataFrame
+    complete: bool
+    given: pl.DataFrame
+    """The links that the model is told, as a user might have declared some."""
+
+    @classmethod
+    def of(cls, labelled: Labelled, share_given: float, random: np.random.Generator) -> "Example":
+        reading = Reading.of(Profiles.of(read_register(labelled.table)))
+        links = numbered(labelled.links, reading.profiles.table["id"])
+        return cls(reading, links, labelled.complete, links.filter(random.random(len(links)) < share_given))
+
+    def first_graph(self) -> Graph:
+        return self.reading.first_graph(self.given)
+
+    def second_graph(self, first: Weights) -> Graph:
+        return self.reading.second_graph(self.given, as_probabilities(network_logits([first], self.first_graph())))
+
+    def lesson(self, graph: Graph) -> Lesson:
+        targets, given = (outcomes(graph.described.pairs, links) for links in (self.links, self.given))
+        targets[:, 0] = ~targets.any(axis=1)
+        phased = graph.described.pair[:, list(PAIR).index("phases")] > 0
+        return lesson(graph, targets, given.any(axis=1) | (phased & (not self.complete)))
+
+
+def fold(table: pl.DataFrame, number: int) -> list[Example]:
+    """One training year in many retellings, with its own made-up registers."""
+    random = np.random.default_rng(number)
+    registers = [retold(table, random, faithful=telling < 4) for telling in range(RETELLINGS)]
+    for language, count in MADE_UP.items():
+        registers += [made_up(language, 1000 + 100 * number + seed, random) for seed in range(count)]
+    return [Example.of(labelled, random.choice([0, 0, 0, 0, 0.2, 0.5]), random) for labelled in registers]
+
+
+def network(role: str, lessons: list[Lesson], seed: int, without: str | None) -> Weights:
+    return fit(new_network(role, seed), lessons, STEPS, RATE, seed, frozen_at_zero=ABLATIONS.get(without, ()))
+
+
+def boosted_trees(lessons: list[Lesson], without: str | None) -> Trees:
+    """Randomised splits and monotone features: both measured better on held-out years."""
+    inputs = np.vstack([tree_inputs(each.graph, slice(None))[each.attention > 0] for each in lessons])
+    labels = np.concatenate([each.targets[each.attention > 0, COEXISTS] for each in lessons])
+    if without == "pair-features":
+        inputs[:, : lessons[0].graph.described.pair.shape[1]] = 0
+    rising = [
+        name.endswith(("_any", "_rarity", "_overlap")) or name.startswith(("within", "same_day")) for name in PAIR
+    ]
+    parameters = {
+        "objective": "binary",
+        "learning_rate": 0.06,
+        "max_depth": TREE_DEPTH,
+        "feature_fraction": 0.25,
+        "extra_trees": True,
+        "lambda_l2": 20,
+        "min_data_in_leaf": 100,
+        "max_bin": 31,
+        "monotone_constraints": np.pad(np.array(rising, int), (0, inputs.shape[1] - len(rising))).tolist(),
+        "num_threads": 1,
+        "verbose": -1,
+    }
+    booster = lightgbm.train(parameters, lightgbm.Dataset(inputs, labels), TREES)
+    trees = as_arrays([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
+    sample = inputs[:: len(inputs) // 2000 + 1]
+    np.testing.assert_allclose(trees.logits(sample), booster.predict(sample, raw_score=True), atol=1e-3)
+    return trees
+
+
+def as_arrays(nodes: list[dict]) -> Trees:
+    """LightGBM's nested nodes, level by level. A leaf above the last level becomes both its own children."""
+    levels = [[[root] for root in nodes]]
+    for _ in range(TREE_DEPTH):
+        sides = ("left_child", "right_child")
+        levels.append([[node.get(side, node) for node in tree for side in sides] for tree in levels[-1]])
+
+    def values(key: str, rows: list[list[list[dict]]], dtype: type) -> np.ndarray:
+        return np.hstack([[[node.get(key, 0) for node in tree] for tree in level] for level in rows]).astype(dtype)
+
+    splits = levels[:-1]
+    exact = values("threshold", splits, np.float64)
+    # Rounded down, so that a single-precision input falls on the same side as before.
+    thresholds = exact.astype(np.float32)
+    thresholds = np.where(thresholds > exact, np.nextafter(thresholds, -np.inf), thresholds)
+    return Trees(values("split_feature", splits, np.int32), thresholds, values("leaf_value", levels[-1:], np.float32))
+
+
+def second_pass(first: tuple[Weights, ...], lessons: list[Lesson], networks: int, without: str | None) -> LinkModel:
+    second = tuple(network("second", lessons, seed, without) for seed in range(networks))
+    return LinkModel(first, second, boosted_trees(lessons, without))
+
+
+def validate(
+    tables: list[pl.DataFrame], first: tuple[Weights, ...], lessons: list[list[Lesson]], without: str | None
+) -> None:
+    """Score each year as published, with networks and trees that were fitted to the other two."""
+    truths, scores, total = [], [], 0
+    for held, (year, table) in enumerate(zip(TRAINING_YEARS, tables, strict=True)):
+        model = second_pass(first, others(lessons, held), 1, without)
+        example = Example.of(
+            Labelled(table.drop("group"), group_links(table), complete=False), 0, np.random.default_rng(0)
+        )
+        graph = example.second_graph(first[held])
+        truths.append(outcomes(graph.described.pairs, example.links)[:, COEXISTS])
+        scores.append(as_probabilities(second_logits(model, graph))[:, COEXISTS])
+        total += len(example.links)
+        found = truths[-1].sum() / len(example.links)
+        print(f"{year}: average precision {average_precision_score(truths[-1], scores[-1]) * found:.3f}", flush=True)
+    truth, score = np.concatenate(truths), np.concatenate(scores)
+    for threshold in (0.3, 0.5, 0.7, 0.75, 0.8, 0.85, 0.9):
+        hits = truth[score > threshold]
+        print(f"above {threshold:.2f}: precision {hits.sum() / max(len(hits), 1):.3f}, recall {hits.sum() / total:.3f}")
+
+
+def others(folds: list[list], held: int) -> list:
+    return [item for number, items in enumerate(folds) if number != held for item in items]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=ROOT / "src/gridfolio/links/shipped.npz")
+    parser.add_argument("--without", choices=ABLATIONS, help="leave a part out, for the ablation")
+    parser.add_argument("--validate", action="store_true", help="also cross-validate by year")
+    options = parser.parse_args()
+    folder = Path(os.environ.get("GRIDFOLIO_DATA", ROOT.parent / "shared/data")) / "links"
+    tables = [published(folder, year) for year in TRAINING_YEARS]
+    folds = [fold(table, number) for number, table in enumerate(tables)]
+
+    # The second pass must learn how far to trust the first on registers that it has not seen.
+    lessons = [[example.lesson(example.first_graph()) for example in examples] for examples in folds]
+    first = tuple(network("first", others(lessons, held), held, options.without) for held in range(len(folds)))
+    lessons = [
+        [evenly(example.lesson(example.second_graph(weights))) for example in examples]
+        for examples, weights in zip(folds, first, strict=True)
+    ]
+    if options.validate:
+        validate(tables, first, lessons, options.without)
+    second_pass(first, others(lessons, -1), SECOND_NETWORKS, options.without).save(options.out)
+
+
+def evenly(taught: Lesson) -> Lesson:
+    """No pair that reached the second pass is dull."""
+    return replace(taught, attention=np.where(taught.attention > 0, taught.attention.clip(0.5), 0))
+
+
+if __name__ == "__main__":
+    main()
