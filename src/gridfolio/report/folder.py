@@ -61,7 +61,7 @@ def _is_input(path: Path, result: Result) -> bool:
 
 
 def _in_the_way(folder: Path, files: Mapping[str, bytes], earlier: list[str], result: Result) -> Iterator[Problem]:
-    """The workbook was found to be ours when its reviews were read. It may have been the links, but not the register."""
+    """The workbook proved to be ours when its reviews were read. It may be the links, but not the register."""
     is_register = any(source.file == WORKBOOK for source in result.register.sources)
     for name in files:
         path = folder / name
@@ -79,7 +79,7 @@ def _in_the_way(folder: Path, files: Mapping[str, bytes], earlier: list[str], re
 
 
 def _swap(folder: Path, files: Mapping[str, bytes], earlier: list[str]) -> None:
-    """Every step can be undone until the last, which replaces the workbook at one stroke: its reviews are never away."""
+    """Every step can be undone until the last, which replaces the workbook at one stroke, reviews and all."""
     # Not tempfile's folder, since on Windows the files made in it would stay private to this user.
     staging = folder / f"{_STAGING}{uuid.uuid4().hex[:8]}"
     with ExitStack() as undo:

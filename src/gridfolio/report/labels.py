@@ -13,7 +13,7 @@ from gridfolio.register.schema import EXTRA, FIELDS
 from gridfolio.result import Result
 from gridfolio.text import Language, Text, in_language
 
-Kind = Literal["text", "prose", "ordinal", "count", "number", "money", "score", "share", "weight", "date"]
+Kind = Literal["text", "prose", "ordinal", "count", "number", "money", "score", "share", "fine_share", "date"]
 """How a column is shown. An ordinal, such as a rank or a year, takes no thousands separator."""
 
 
@@ -126,10 +126,14 @@ COLUMNS = {
         robustness=("Robustness", "稳健性"),
         share=("Share funded", "安排比例"),
         scale=("Of this budget", "占本预算比例"),
-        standalone_share=("Standalone", "独立项目占比"),
         coverage=("Data coverage", "数据覆盖率"),
     ),
-    **_columns("weight", weight=("Weight", "权重"), importance=("Forest importance", "随机森林重要性")),
+    **_columns(
+        "fine_share",
+        standalone_share=("Standalone", "独立项目占比"),
+        weight=("Weight", "权重"),
+        importance=("Forest importance", "随机森林重要性"),
+    ),
 }
 _FIELD_KINDS: dict[str, Kind] = {"money": "money", "number": "number", "whole": "ordinal", "date": "date"}
 
@@ -162,7 +166,7 @@ CODES: dict[str, Mapping[Any, Text]] = {
         prefecture=("prefecture", "地市"),
         province=("province or state", "省"),
     ),
-    "severity": _words(error=("error", "错误"), warning=("warning", "警告"), note=("note", "提示")),
+    "severity": _words(error=("error", "错误"), warning=("warning", "警告"), note=("note", "说明")),
     "pattern": _words(compact=("compact", "紧凑型"), decentralised=("decentralised", "分散型")),
     "mode": _words(within=("Within categories", "类内网络"), cross=("Across categories", "跨类网络")),
     "layer": _words(
@@ -205,10 +209,13 @@ def column(name: str, result: Result) -> Column:
 
 
 def money_decimals(result: Result) -> int:
-    """How many decimals show a typical project's cost to three digits."""
+    """The fewest decimals that show every amount in full, or a typical project's cost to four digits."""
     costs = result.register.projects["cost"]
-    typical = costs.filter(costs > 0).to_numpy()
-    return int(np.clip(2 - np.floor(np.log10(np.median(typical))), 0, 6)) if len(typical) else 0
+    if not len(costs := costs.filter(costs > 0)):
+        return 0
+    amounts = pl.concat([costs, result.portfolio.spending["amount"]] if result.portfolio else [costs]).to_numpy()
+    most = int(np.clip(3 - np.floor(np.log10(np.median(costs.to_numpy()))), 0, 6))
+    return next((places for places in range(most) if np.allclose(amounts, amounts.round(places), 1e-12, 1e-9)), most)
 
 
 def shown(value: Any, kind: Kind, decimals: int = 0) -> str:
@@ -217,7 +224,7 @@ def shown(value: Any, kind: Kind, decimals: int = 0) -> str:
         return value or ""
     if kind == "number":
         return f"{value:,.2f}".rstrip("0").rstrip(".")
-    formats = {"count": ",", "money": f",.{decimals}f", "score": ",.3f", "share": ".0%", "weight": ".1%"}
+    formats = {"count": ",", "money": f",.{decimals}f", "score": ",.3f", "share": ".0%", "fine_share": ".1%"}
     return format(value, formats.get(kind, ""))
 
 
@@ -225,17 +232,18 @@ def worded(table: pl.DataFrame, language: Language) -> pl.DataFrame:
     """A table in one language: its prose chosen, its codes and Booleans as words, and its lists joined."""
     prose = {name for name in table.columns if f"{name}_zh" in table.columns and not name.startswith(EXTRA)}
     chinese = {f"{name}_zh" for name in prose}
-    return pl.DataFrame(
-        table[in_language(name, language)].alias(name) if name in prose else _worded(table[name], language)
-        for name in table.columns
+    return table.select(
+        pl.col(in_language(name, language)).alias(name) if name in prose else _worded(name, dtype, language)
+        for name, dtype in table.schema.items()
         if name not in chinese
     )
 
 
-def _worded(values: pl.Series, language: Language) -> pl.Series:
-    if isinstance(values.dtype, pl.List):
-        items = values.list.eval(pl.element().round(3)) if values.dtype.inner.is_float() else values
+def _worded(name: str, dtype: pl.DataType, language: Language) -> pl.Expr:
+    values = pl.col(name)
+    if isinstance(dtype, pl.List):
+        items = values.list.eval(pl.element().round(3)) if dtype.inner.is_float() else values
         return items.cast(pl.List(pl.String)).list.join(Text("; ", "；")[language])
-    if words := CODES.get(values.name, _YES_NO if values.dtype == pl.Boolean else None):
+    if words := CODES.get(name, _YES_NO if dtype == pl.Boolean else None):
         return values.cast(pl.String).replace({str(code).lower(): word[language] for code, word in words.items()})
     return values

@@ -65,7 +65,7 @@ def decision(result: Result) -> Text:
     period, candidates = Text(years and f" in {years}", years and f"{years} 年"), len(projects.filter(OPEN))
     return Text(
         f"{funded:,} of {counted(candidates, 'project')} funded{period}, for {spend} of a {budget} budget.",
-        f"{period.zh}安排 {funded:,} 个项目（共 {candidates:,} 个），投资 {spend.zh}，预算 {budget.zh}。",
+        f"{period.zh}从 {candidates:,} 个项目中安排 {funded:,} 个，投资 {spend.zh}（预算 {budget.zh}）。",
     )
 
 
@@ -87,22 +87,23 @@ def clusters_found(result: Result) -> Text | None:
         return None
     if not (count := len(result.clustering.clusters)):
         return Text("No projects are associated, so each stands alone.", "项目之间没有关联，均为独立项目。")
-    alone = f"{result.standalone_share:.0%}"
+    alone, share = result.clustering.projects["cluster"].null_count(), f"{result.standalone_share:.1%}"
     return Text(
-        f"The projects form {counted(count, 'cluster')}, and {alone} stand alone.",
-        f"共划分出 {count:,} 个项目群，独立项目占 {alone}。",
+        f"{counted(count, 'cluster')}, and {counted(alone, 'standalone project')} ({share}).",
+        f"共划分出 {count:,} 个项目群，独立项目 {alone:,} 个（占 {share}）。",
     )
 
 
 def links_found(result: Result) -> Text | None:
     binding, mandatory, suggested = len(result.linkages.binding), len(result.linkages.mandatory), _suggested(result)
-    if result.clustering and not (binding or mandatory or suggested):
-        return None
-    return Text(
-        f"Found {counted(binding, 'binding link')}, {suggested:,} more to review, and "
-        f"{counted(mandatory, 'mandatory project')}.",
-        f"识别出 {binding:,} 条生效关联、{suggested:,} 条待审核关联和 {mandatory:,} 个必建项目。",
-    )
+    counts = [
+        (binding, Text(counted(binding, "binding link"), f"生效关联 {binding:,} 条")),
+        (suggested, Text(f"{counted(suggested, 'link')} to review", f"待审核关联 {suggested:,} 条")),
+        (mandatory, Text(counted(mandatory, "mandatory project"), f"必建项目 {mandatory:,} 个")),
+    ]
+    if (found := listed(text for count, text in counts if count)).en:
+        return Text(f"{found}.", f"{found.zh}。")
+    return None if result.clustering else Text("No links and no mandatory projects.", "没有发现关联或必建项目。")
 
 
 def _suggested(result: Result) -> int:
@@ -142,7 +143,7 @@ def key_figures(result: Result) -> list[KeyFigure]:
     if clustering:
         figures += [
             ("clusters", len(clustering.clusters), "count"),
-            ("standalone_share", result.standalone_share, "share"),
+            ("standalone_share", result.standalone_share, "fine_share"),
             ("modularity", clustering.quality.modularity if len(clustering.clusters) else None, "score"),
         ]
     figures += [

@@ -31,15 +31,19 @@ class Table:
     ) -> Self:
         """Columns are described by their names, or by ``own``. Those with no value are left out, unless ``always``."""
         rows = worded(
-            rows.select(values.name for values in rows if values.count() or values.name in always), result.language
+            rows.select(values.name for values in rows if _filled(values) or values.name in always), result.language
         )
         return cls(rows, {name: (own or {}).get(name) or column(name, result) for name in rows.columns})
 
     def only(self, *names: str, most: int | None = None) -> Self:
         """The first rows of those of these columns that have a value there. With no names, of all."""
         rows = self.rows[:most]
-        kept = [name for name in names or rows.columns if name in rows.columns and rows[name].count()]
+        kept = [name for name in names or rows.columns if name in rows.columns and _filled(rows[name])]
         return replace(self, rows=rows.select(kept), columns={name: self.columns[name] for name in kept})
+
+
+def _filled(values: pl.Series) -> bool:
+    return values.null_count() < len(values)
 
 
 def _prose(name: str, result: Result) -> pl.Expr:
@@ -146,7 +150,7 @@ def weights_by_metric(result: Result) -> Table:
     )
     opens = pl.struct("level", "dimension").is_first_distinct()
     rows = sums.select(pl.when(opens).then(pl.col("level", "dimension", "whole")), "metric", "weight")
-    return Table.of(rows, result, {"whole": Column(Text("Its weight", "维度权重"), "weight")})
+    return Table.of(rows, result, {"whole": Column(Text("Its weight", "维度权重"), "fine_share")})
 
 
 def need_policy(result: Result) -> Table:

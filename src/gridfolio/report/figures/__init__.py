@@ -6,10 +6,10 @@ from gridfolio.report.figures.networks import (
     layer_scaling,
     layers,
     network,
-    project_map,
 )
 from gridfolio.report.figures.portfolio import frontier, gantt, robustness, spending_by, spending_by_year
 from gridfolio.report.figures.scoring import indicator_distributions, roc, weights
+from gridfolio.report.figures.sites import project_map
 from gridfolio.report.figures.style import CONFIG, Figure
 
 __all__ = [

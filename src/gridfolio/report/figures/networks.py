@@ -1,7 +1,7 @@
-"""Figures of the association network: its layers, its clusters, and the projects on a map."""
+"""Figures of the association network: its layers and its clusters."""
 
 from collections.abc import Collection
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 import polars as pl
@@ -32,8 +32,8 @@ from gridfolio.text import Language, Text
 
 LayerName = Literal["strategy", "geography", "semantics"]
 LAYERS: tuple[LayerName, ...] = get_args(LayerName)
-NETWORK_POINTS, MAP_POINTS = 1000, 4000
-_EDGES = 3000
+NETWORK_POINTS = 1000
+_EDGES, _LAYER_EDGES = 2500, 600
 _LABELLED_CLUSTERS = 20
 
 
@@ -56,9 +56,9 @@ def network(
     points = arrange(clustering, most, ids is None or result.register.projects["id"].is_in(list(ids)))
     if points.is_empty():
         return None
-    lines = _lines(points, edges.pairs, edges.base + clustering.fusion_weight * edges.slope, edges.size)
+    lines = _lines(points, edges.pairs, edges.base + clustering.fusion_weight * edges.slope, edges.size, _EDGES)
     projects = result.register.projects[points["at"]].with_columns(points["cluster"])
-    dots = _dots(points, 9) | {"hovertext": _described(projects, result, language), "hoverinfo": "text"}
+    dots = _dots(points, 9) | {"hovertext": described(projects, result, language), "hoverinfo": "text"}
     dots["customdata"] = projects["id"].to_list()
     tops = points.drop_nulls("cluster").group_by("cluster").agg(pl.mean("x"), pl.max("y") + 0.5).sort("cluster")
     numbers, x, y = tops.head(_LABELLED_CLUSTERS)
@@ -66,20 +66,21 @@ def network(
     return _drawing([lines, dots, labels | {"textfont": {"size": 11, "color": INK}}], 520)
 
 
-def layers(result: Result, language: Language) -> dict[LayerName, Figure]:
+def layers(result: Result) -> dict[LayerName, Figure]:
     """Each layer that has edges, with the projects where ``network`` draws them."""
     if not (result.layers and result.clustering):
         return {}
     points = arrange(result.clustering, NETWORK_POINTS)
     samples = {name: getattr(result.layers, name).sample for name in LAYERS}
+    size, dots = len(result.projects), _dots(points, 4)
     return {
-        name: _drawing([_lines(points, sample.pairs, sample.strengths, len(result.projects)), _dots(points, 4)], 240)
+        name: _drawing([_lines(points, sample.pairs, sample.strengths, size, _LAYER_EDGES), dots], 220)
         for name, sample in samples.items()
         if len(sample.strengths)
     }
 
 
-def _lines(points: pl.DataFrame, pairs: Pairs, strengths: Floats, size: int) -> Trace:
+def _lines(points: pl.DataFrame, pairs: Pairs, strengths: Floats, size: int, most: int) -> Trace:
     """The edges among the points. Where they are too many to draw, each project's strongest."""
     point_of = np.full(size, -1)
     point_of[points["at"].to_numpy()] = np.arange(len(points))
@@ -89,19 +90,19 @@ def _lines(points: pl.DataFrame, pairs: Pairs, strengths: Floats, size: int) -> 
         edges.filter(pl.min_horizontal("one", "other") >= 0)
         .sort("strength", descending=True, maintain_order=True)
         .sort(pl.min_horizontal(turn.over("one"), turn.over("other")), maintain_order=True)
-        .head(_EDGES)
+        .head(most)
         .select("one", "other", gap=len(points))
         .to_numpy()
         .ravel()
     )
     x, y = (np.append(points[name].to_numpy(), np.nan)[ends] for name in "xy")
-    return trace("scatter", x, y, mode="lines", line={"color": "rgba(93, 107, 121, 0.28)", "width": 0.6})
+    return trace("scatter", x, y, mode="lines", line={"color": "rgba(93, 107, 121, 0.25)", "width": 0.6})
 
 
 def _dots(points: pl.DataFrame, size: float) -> Trace:
     size *= min(1, (300 / len(points)) ** 0.3)
     marker = {
-        "color": _colours(points["cluster"]),
+        "color": cluster_colours(points["cluster"]),
         "size": [round(size * (1.5 if hub else 1), 1) for hub in points["hub"]],
         "opacity": 1,
         "line": {"width": 0.5, "color": "white"},
@@ -109,7 +110,7 @@ def _dots(points: pl.DataFrame, size: float) -> Trace:
     return trace("scatter", points["x"], points["y"], mode="markers", marker=marker)
 
 
-def _colours(clusters: pl.Series) -> list[str]:
+def cluster_colours(clusters: pl.Series) -> list[str]:
     return [GREY if cluster is None else PALETTE[(cluster - 1) % len(PALETTE)] for cluster in clusters]
 
 
@@ -118,7 +119,7 @@ def _drawing(traces: list[Trace], height: int) -> Figure:
     return figure(traces, height, showlegend=False, xaxis=hidden, yaxis=hidden | {"scaleanchor": "x"})
 
 
-def _described(projects: pl.DataFrame, result: Result, language: Language) -> list[str]:
+def described(projects: pl.DataFrame, result: Result, language: Language) -> list[str]:
     word, unit = column("cluster", result).label[language], result.register.cost_unit
     return [
         "<br>".join(
@@ -126,54 +127,6 @@ def _described(projects: pl.DataFrame, result: Result, language: Language) -> li
         )
         for name, cost, cluster in projects.select("name", "cost", "cluster").iter_rows()
     ]
-
-
-def project_map(
-    result: Result, language: Language, most: int = MAP_POINTS, ids: Collection[str] | None = None
-) -> Figure | None:
-    """The ``most`` costliest placed projects by longitude and latitude, with no borders. Points carry their id."""
-    placed = result.projects.drop_nulls(["latitude", "longitude"])
-    if placed.select("latitude", "longitude").n_unique() < 2:
-        return None
-    if ids is not None and (placed := placed.filter(pl.col("id").is_in(list(ids)))).is_empty():
-        return None
-    placed = placed.sort("cost", "id", descending=[True, False], nulls_last=True).head(most)
-    area = (pl.col("cost") / pl.col("cost").max()).fill_nan(None).clip(0).fill_null(0)
-    placed = placed.with_columns(_fanned_out(), size=(5 + 17 * area.sqrt()).round(1)).unnest("site")
-    groups: list[tuple[pl.DataFrame, str, Any]] = [(placed, "", _colours(placed["cluster"]))]
-    if result.portfolio and result.portfolio.has_plan:
-        groups = [
-            (placed.filter(selected=selected), CODES["selected"][selected][language], colour)
-            for selected, colour in ((False, "#aab4be"), (True, BLUE))
-        ]
-    traces = [
-        trace("scatter", part["x"], part["y"], _described(part, result, language), mode="markers", name=name)
-        | {"marker": {"size": part["size"].to_list(), "color": colour, "line": {"width": 0.5, "color": "white"}}}
-        | {"customdata": part["id"].to_list()}
-        for part, name, colour in groups
-        if len(part)
-    ]
-    stretch = 1 / max(float(np.cos(np.radians(np.median(placed["latitude"].to_numpy())))), 0.1)
-    east, north = (column(name, result).label[language] for name in ("longitude", "latitude"))
-    drawn = figure(
-        traces,
-        520,
-        showlegend=len(groups) > 1,
-        xaxis=axis(east, fixedrange=False),
-        yaxis=axis(north, fixedrange=False, scaleanchor="x", scaleratio=stretch),
-    )
-    drawn["layout"]["legend"]["itemsizing"] = "constant"
-    return drawn
-
-
-def _fanned_out() -> pl.Expr:
-    """Projects placed only to a town share one point, so they are spread about it by a few kilometres at most."""
-    turn = pl.int_range(pl.len()).over("latitude", "longitude")
-    radius = 0.04 * (turn / turn.max().clip(20)).sqrt() * (pl.col("place_precision") != "site").fill_null(False)
-    angle = 2.4 * turn
-    return pl.struct(x=pl.col("longitude") + radius * angle.cos(), y=pl.col("latitude") + radius * angle.sin()).alias(
-        "site"
-    )
 
 
 def layer_scaling(result: Result, language: Language) -> Figure | None:
@@ -215,7 +168,7 @@ def cluster_quality(result: Result, language: Language) -> Figure | None:
     word = column("cluster", result).label[language]
     hover = [f"{word} {number}<br>{literal(theme or '')}" for number, theme in clusters[["cluster", "theme"]].rows()]
     sizes = (4 + 22 * (clusters["projects"] / max(clusters["projects"])).sqrt()).round(1).to_list()
-    marker = {"size": sizes, "color": _colours(clusters["cluster"])}
+    marker = {"size": sizes, "color": cluster_colours(clusters["cluster"])}
     names = "modularity_contribution", "conductance"
     across, up = (axis(column(name, result).label[language]) for name in names)
     dots = trace("scatter", clusters[names[0]], clusters[names[1]], hover, mode="markers", marker=marker)

@@ -153,7 +153,10 @@ def frontier(result: Result, language: Language) -> Figure | None:
         hover = [f"{name[language]}: {unit.format(value)[language]}"]
         traces.append(
             trace("scatter", [plan.budget / across.divisor], [value / up.divisor], hover, mode="markers")
-            | {"name": name[language], "marker": {"size": 12, "color": colour, "symbol": symbol, "line": {"width": 2}}}
+            | {
+                "name": name[language],
+                "marker": {"size": 12, "color": colour, "symbol": symbol, "line": {"width": 2 * (colour == AMBER)}},
+            }
         )
     budget = across.titled(column("budget", result).label, language, rangemode="normal")
     return figure(traces, xaxis=budget, yaxis=up.titled(value_label(result), language, rangemode="normal"))

@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
+from gridfolio.neighbours.groups import Floats
 from gridfolio.report.figures.style import (
     AMBER,
     BLUE,
@@ -69,9 +70,11 @@ def indicator_distributions(result: Result, language: Language) -> Figure | None
     return histograms(panels[:_MOST_PANELS], 4) if panels else None
 
 
-def _clipped(values: pl.Series) -> np.ndarray:
-    known = values.cast(pl.Float64).drop_nulls().to_numpy()
-    known = known[np.isfinite(known)]
+def _clipped(values: pl.Series) -> Floats:
+    """Urgency is measured in days since 1970, and drawn in years."""
+    known = values.filter(values.is_finite()).to_numpy()
+    if values.name == "urgency":
+        known = 1970 + known / 365.25
     low, high = np.quantile(known, [0.01, 0.99], method="nearest")
     return known.clip(low, high) if high > low else known
 

@@ -20,7 +20,7 @@ Trace = dict[str, Any]
 INK, MUTED, RULE = "#1d2935", "#5d6b79", "#e6eaee"
 BLUE, LIGHT_BLUE, GREY, AMBER = "#1f5f8b", "#86b6d6", "#c9d0d7", "#c9761b"
 PALETTE = ("#1f5f8b", "#d98a2b", "#3d9474", "#b5504d", "#7a66a8", "#5aa7cf", "#a08440", "#cf7ba4", "#7ea341", "#566574")
-FONT = 'system-ui, "Segoe UI", "Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", sans-serif'
+FONT = '"Segoe UI", "Helvetica Neue", Arial, "Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC", sans-serif'
 
 CONFIG = {"displayModeBar": False, "responsive": True, "showTips": False}
 """Plotly's options. Its toolbar stays off, since it has buttons that lead to the internet."""
@@ -93,6 +93,7 @@ def histograms(panels: Sequence[tuple[str, Floats, str]], across: int) -> Figure
     """A grid of small histograms, each from a title, its values and its colour."""
     rows = -(-len(panels) // across)
     traces, titles, axes = [], [], {}
+    plain: dict[str, Any] = {"separatethousands": False, "automargin": False}
     for at, (title, values, colour) in enumerate(panels):
         suffix, (row, place) = str(at + 1) if at else "", divmod(at, across)
         counts, edges = np.histogram(values, 20, _span(values))
@@ -101,9 +102,9 @@ def histograms(panels: Sequence[tuple[str, Floats, str]], across: int) -> Figure
         traces.append(trace("bar", middles, counts, hover, marker={"color": colour}, **on))
         left, top = (place + 0.12) / across, 1 - (row + 0.16) / rows
         axes[f"xaxis{suffix}"] = axis(
-            domain=[left, (place + 0.94) / across], anchor=on["yaxis"], showgrid=False, nticks=5, tickangle=0
+            domain=[left, (place + 0.94) / across], anchor=on["yaxis"], showgrid=False, nticks=5, tickangle=0, **plain
         )
-        axes[f"yaxis{suffix}"] = axis(domain=[1 - (row + 0.82) / rows, top], anchor=on["xaxis"], nticks=3)
+        axes[f"yaxis{suffix}"] = axis(domain=[1 - (row + 0.82) / rows, top], anchor=on["xaxis"], nticks=3, **plain)
         titles.append(
             {"text": "<br>".join(map(literal, textwrap.wrap(title, 40)[:2])), "font": {"color": INK}}
             | {"x": left, "y": top, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}

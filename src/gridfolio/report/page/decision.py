@@ -14,6 +14,12 @@ from gridfolio.text import Text
 _LISTED = 10
 _RULES_LISTED = 40
 _SURE = 0.8
+_BREAKDOWNS = {
+    "driver": Text("Funding by driver", "按建设原因"),
+    "category": Text("Funding by category", "按项目类别"),
+    "region": Text("Funding by region", "按地区"),
+    "owner": Text("Funding by owner", "按建设单位"),
+}
 
 
 def decision(result: Result) -> Section:
@@ -91,12 +97,8 @@ def spending(plan: Portfolio, result: Result) -> Section:
         "Each bar is what is asked for. The figure is the share funded.", "条形全长为申请投资，数字为安排比例。"
     )
     shares = [
-        Block(title, share if field == "driver" else None, width, figures.spending_by(result, language, field))
-        for field, title, width in (
-            ("driver", Text("Funding by driver", "按建设原因"), "full"),
-            ("region", Text("Funding by region", "按地区"), "half"),
-            ("category", Text("Funding by category", "按项目类别"), "half"),
-        )
+        Block(title, share, "full" if field == "driver" else "half", figures.spending_by(result, language, field))
+        for field, title in _BREAKDOWNS.items()
     ]
     more = first_of(GANTT_ROWS, len(funded))
     schedule = Text(f"Funded projects, picked by cost.{more}", f"按投资额选取的安排项目。{more.zh}")
@@ -169,7 +171,8 @@ def _meaning(result: Result) -> Text | None:
     if result.portfolio and result.portfolio.basis == "benefit":
         return None
     return Text(
-        "Priority-weighted spend is each funded project's cost times its priority. It compares plans, and is no return on the money.",
+        "Priority-weighted spend is each funded project's cost times its priority. It compares plans, "
+        "and is not money earned.",
         "优先级加权投资是各安排项目的投资与优先级的乘积之和，仅用于比较方案，不代表投资回报。",
     )
 

@@ -39,8 +39,8 @@ def scoring(result: Result) -> Section:
         Block(
             Text("Cluster weights", "项目群指标权重"), width="half", figure=figures.weights(result, language, "cluster")
         ),
-        Block(Text("Weights by dimension", "各维度的权重"), table=tables.weights_by_metric(result)),
-        Block(Text("Need by driver", "必要性取值"), policy, table=tables.need_policy(result)),
+        Block(Text("Weights by dimension", "各维度的权重"), width="half", table=tables.weights_by_metric(result)),
+        Block(Text("Need by driver", "必要性取值"), policy, "half", table=tables.need_policy(result)),
         Block(Text("The indicators", "指标分布"), measured, figure=figures.indicator_distributions(result, language)),
         Block(
             Text("How well history is predicted", "对历史结果的预测能力（ROC）"),

@@ -3,7 +3,8 @@
 import polars as pl
 
 from gridfolio.report import figures, outcome, tables
-from gridfolio.report.figures.networks import MAP_POINTS, NETWORK_POINTS
+from gridfolio.report.figures.networks import NETWORK_POINTS
+from gridfolio.report.figures.sites import MAP_POINTS
 from gridfolio.report.labels import CODES, Column
 from gridfolio.report.links import duplicates, to_review
 from gridfolio.report.page.blocks import Block, Section, first_of
@@ -81,7 +82,8 @@ def clusters(result: Result) -> Section:
             f"共 {size:,} 个项目，图中至多绘出靠前项目群中的 {NETWORK_POINTS:,} 个。",
         )
     reading = Text(
-        f"A point is a project, coloured by cluster, and a line a strong association. Hubs are larger. Grey points stand alone.{drawn}",
+        f"A point is a project, coloured by cluster, and a line a strong association. Hubs are larger. "
+        f"Grey points stand alone.{drawn}",
         f"每个点是一个项目，按项目群着色；连线表示较强的关联。核心项目的点较大，灰色点为独立项目。{drawn.zh}",
     )
     mode = CODES["mode"][result.settings.mode]
@@ -112,7 +114,7 @@ def _placing(result: Result) -> Text:
 
 
 def network(result: Result) -> Section:
-    language, layers = result.language, figures.layers(result, result.language)
+    language, layers = result.language, figures.layers(result)
     meanings = {
         "strategy": Text("Shared glossary terms", "含有相同的战略关键词"),
         "geography": Text("Nearness, or one station", "位置相近或涉及同一变电站"),
@@ -124,10 +126,8 @@ def network(result: Result) -> Section:
             "项目群由三层关联融合而成的网络划分得到。",
         )
     ]
-    for name in meanings.keys() - layers.keys():
-        word = CODES["layer"][name]
-        lead.append(Text(f"The {word.en.lower()} layer has no edges.", f"{word.zh}层没有连边。"))
-    lead[1:] = sorted(lead[1:], key=str)
+    absent = (word for name, word in CODES["layer"].items() if name not in layers)
+    lead += [Text(f"The {word.en.lower()} layer has no edges.", f"{word.zh}层没有连边。") for word in absent]
     if result.layers and not result.layers.exact:
         lead.append(Text("At this size its edges are sampled.", "项目数量较多，连边经过抽样。"))
     quality = Text(

@@ -111,16 +111,21 @@ def _finder(register: Register) -> Callable[[str | None, str | None], str | None
     def by_name() -> Mapping[str, list[str | None]]:
         ids = defaultdict(list)
         for key, name in names.items():
-            ids[plain(name)].append(key)
+            ids[_spelling(name)].append(key)
         return ids
 
     def find(key: str | None, name: str | None) -> str | None:
-        if key in names and (name is None or plain(name) == plain(names[key])):
+        if key in names and (name is None or _spelling(name) == _spelling(names[key])):
             return key
-        namesakes = by_name().get(plain(name or key or ""), [])
+        namesakes = by_name().get(_spelling(name or key or ""), [])
         return namesakes[0] if len(namesakes) == 1 else None
 
     return find
+
+
+def _spelling(name: str) -> str:
+    """What is left of a name after a sheet has cut it to length and cleaned it."""
+    return plain(name)[:500]
 
 
 def reviewed_links(path: Path, register: Register) -> pl.DataFrame | None:

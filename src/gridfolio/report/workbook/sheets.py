@@ -11,7 +11,7 @@ import polars as pl
 from rustpy_xlsxwriter import Format, write_worksheets
 
 from gridfolio.report.characters import UNPRINTABLE, columns_taken, visible
-from gridfolio.report.labels import Kind, shown
+from gridfolio.report.labels import CODES, Kind, shown
 from gridfolio.report.tables import Table
 from gridfolio.text import Language, Text
 
@@ -19,13 +19,22 @@ INK, BLUE, MUTED = "#1D2935", "#1F5F8B", "#5D6B79"
 _FILLS = ("#C9DCEA", "#E1ECF4", "#F3F6F9")
 """Of the rows that are sums, by depth."""
 _TO_FILL_IN = "#FFF8E1"
+_NUMBER_FORMATS = {
+    "ordinal": "0",
+    "count": "#,##0_)",
+    "number": "General_)",
+    "score": "0.000_)",
+    "share": "0%_)",
+    "fine_share": "0.0%_)",
+    "date": "yyyy-mm-dd",
+}
 _LONGEST_CELL = 32_767
 _WIDEST = {"prose": 62, "text": 46}
 _WRAPPED = ("name", "source_name", "target_name", "theme", "hubs", "bridge", "comment")
 _MOST_WRAPPED_ROWS = 5000
-"""Excel measures every wrapped row as it opens a sheet, so longer sheets keep to one line a row."""
-_PRINTED_WIDTH = 235
-_LINE_HEIGHT = 15
+"""Longer sheets are filtered rather than read, and keep to one line a row."""
+_PRINTED_WIDTH = 240
+_LINE_HEIGHT, _PADDING, _MOST_LINES = 15, 4, 12
 _A4 = 9
 
 
@@ -47,15 +56,16 @@ class Style:
 
     def cells(self, kind: Kind, wrap: bool = False) -> Format:
         money = "#,##0" + "." * bool(self.decimals) + "0" * self.decimals
-        numbers = {"ordinal": "0", "count": "#,##0", "score": "0.000", "share": "0%", "weight": "0.0%"}
-        numbers |= {"money": f'{money};-{money};"–"', "date": "yyyy-mm-dd", "number": "General"}
-        style = Format().set_align("top").set_num_format(numbers.get(kind, "@"))
-        if kind not in numbers:
+        formats = _NUMBER_FORMATS | {"money": f'{money}_);-{money}_);"–"_)'}
+        style = Format().set_align("vertical_center").set_num_format(formats.get(kind, "@"))
+        if kind not in formats:
             style = style.set_align("left").set_indent(1)
+        elif kind in ("ordinal", "date"):
+            style = style.set_align("center")
         return style.set_text_wrap() if wrap else style
 
-    def sums(self, depth: int, kind: Kind = "money") -> Format:
-        return self.cells(kind).set_bold().set_background_color(_FILLS[depth])
+    def sums(self, depth: int) -> Format:
+        return self.cells("money", wrap=True).set_bold().set_background_color(_FILLS[depth])
 
 
 @dataclass(frozen=True)
@@ -71,32 +81,41 @@ class Extras:
 
 
 def worksheet(name: str, table: Table, style: Style, extras: Extras) -> Worksheet:
-    headers = _headers(table, style)
+    rows, headers = writable(table.rows), _headers(table, style)
     kinds = {key: column.kind for key, column in table.columns.items()}
-    widths = [_width(table.rows[key], kinds[key], headers[key], style) for key in headers]
-    widths = [max(width, 14) if key in extras.choices else width for key, width in zip(headers, widths, strict=True)]
-    wrap = len(table.rows) <= _MOST_WRAPPED_ROWS
-    formats = {key: style.cells(kind, wrap and (kind == "prose" or key in _WRAPPED)) for key, kind in kinds.items()}
+    widths = {key: _width(content, headers[key]) for key, content in _content_widths(rows, kinds, style).items()}
+    widths |= {key: max(widths[key], 14 if words else 30) for key, words in extras.choices.items()}
+    options = framing(extras.banner, list(headers.values()), list(widths.values()), len(rows))
+    first = options["header_row"] + 1
+    wrapped = [key for key in headers if len(rows) <= _MOST_WRAPPED_ROWS and (kinds[key] == "prose" or key in _WRAPPED)]
+    if len(rows) <= _MOST_WRAPPED_ROWS:
+        heights = [row_heights(pl.col(key), widths[key]) for key in wrapped]
+        tallest = rows.select(pl.max_horizontal(pl.repeat(_LINE_HEIGHT + _PADDING, pl.len()), *heights))
+        options["row_heights"] |= dict(enumerate(tallest.to_series(), first))
+    formats = {key: style.cells(kind, key in wrapped) for key, kind in kinds.items()}
     formats |= {key: formats[key].set_background_color(_TO_FILL_IN) for key in extras.choices}
-    options = framing(extras.banner, list(headers.values()), widths, len(table.rows))
-    top = options["header_row"]
     if extras.sums:
         # A column's format beats a row's, so the columns that sums fill are left to the rows.
-        formats = {key: one for key, one in formats.items() if table.rows[key][0] is None}
-        plain, bold = style.cells("money", wrap), [style.sums(depth) for depth in range(len(_FILLS))]
-        depths = (extras.sums.get(row) for row in range(len(table.rows)))
-        options["row_formats"] = {row: plain if one is None else bold[one] for row, one in enumerate(depths, top + 1)}
-    frozen = list(headers).index("name") + 1 if "name" in headers else 1
+        formats = {key: one for key, one in formats.items() if rows[key][0] is None}
+        looks = {
+            None: style.cells("money", bool(wrapped)),
+            **{depth: style.sums(depth) for depth in range(len(_FILLS))},
+        }
+        options["row_formats"] = {first + row: looks[extras.sums.get(row)] for row in range(len(rows))}
+    if "selected" in headers:
+        funded = {"type": "text", "criteria": "begins_with", "value": CODES["selected"][True][style.language]}
+        look = Format().set_bold().set_font_color(BLUE).set_background_color(_FILLS[1])
+        options["conditional_formats"] = {headers["selected"]: funded | {"format": look}}
     options |= {
         "column_formats": {headers[key]: one for key, one in formats.items()},
-        "freeze_panes": {"row": top + 1, "col": frozen},
+        "freeze_panes": {"row": first, "col": list(headers).index("name") + 1 if "name" in headers else 1},
         "autofilter": True,
         "ignore_errors": [headers[key] for key, kind in kinds.items() if kind == "text"],
         "data_validations": {
             headers[key]: {"type": "list", "values": list(words)} for key, words in extras.choices.items() if words
         },
     }
-    return Worksheet(name, pl.DataFrame(writable(values).alias(headers[values.name]) for values in table.rows), options)
+    return Worksheet(name, pl.DataFrame({headers[key]: rows[key] for key in headers}), options)
 
 
 def framing(banner: Sequence[str], headers: Sequence[str], widths: Sequence[float], height: int) -> dict[str, Any]:
@@ -105,8 +124,9 @@ def framing(banner: Sequence[str], headers: Sequence[str], widths: Sequence[floa
     printed = max(sum(total <= _PRINTED_WIDTH for total in accumulate(widths)), 1)
     title = Format().set_bold().set_font_size(16).set_font_color(INK).set_align("vertical_center")
     under = Format().set_font_color(MUTED).set_text_wrap().set_align("top")
-    lines = max(_lines(header, width - 2) for header, width in zip(headers, widths, strict=True))
-    heights = {row: _LINE_HEIGHT * _lines(line, sum(widths[:printed])) + 2 for row, line in enumerate(banner)}
+    texts = pl.DataFrame({"text": [*banner, *headers]})
+    room = pl.lit(pl.Series([sum(widths[:printed])] * len(banner) + list(widths), dtype=pl.Float64))
+    heights = texts.select(row_heights(pl.col("text"), room)).to_series().to_list()
     header = Format().set_bold().set_font_color("#FFFFFF").set_background_color(BLUE).set_text_wrap()
     return {
         "header_row": top,
@@ -114,7 +134,7 @@ def framing(banner: Sequence[str], headers: Sequence[str], widths: Sequence[floa
         "merge_ranges": [
             (row, 0, row, printed - 1, visible(line), under if row else title) for row, line in enumerate(banner)
         ],
-        "row_heights": heights | {0: 32, top: _LINE_HEIGHT * lines + 10},
+        "row_heights": dict(enumerate(heights[: len(banner)])) | {0: 34, top: max(heights[len(banner) :]) + 12},
         "column_widths": list(widths),
         "page_setup": {
             "landscape": sum(widths) > 125,
@@ -129,8 +149,15 @@ def framing(banner: Sequence[str], headers: Sequence[str], widths: Sequence[floa
     }
 
 
-def _lines(text: str, width: float) -> int:
-    return min(int(1.1 * columns_taken(text) // width) + 1, 5)
+def _columns_taken(texts: pl.Expr) -> pl.Expr:
+    """A Chinese character is three bytes long and two columns wide."""
+    return (texts.str.len_bytes() + texts.str.len_chars()) / 2
+
+
+def row_heights(texts: pl.Expr, width: float | pl.Expr) -> pl.Expr:
+    """The points that each text needs when wrapped. Not every spreadsheet program works this out as it opens a file."""
+    lines = (_columns_taken(texts) / (width - 3)).ceil() + texts.str.count_matches("\n")
+    return lines.fill_null(1).clip(1, _MOST_LINES) * _LINE_HEIGHT + _PADDING
 
 
 def _headers(table: Table, style: Style) -> dict[str, str]:
@@ -145,27 +172,30 @@ def _headers(table: Table, style: Style) -> dict[str, str]:
     return headers
 
 
-def _width(values: pl.Series, kind: Kind, header: str, style: Style) -> float:
-    known = values.drop_nulls()
-    if known.dtype == pl.String:
-        # A Chinese character is three bytes long and two columns wide.
-        taken = ((known.str.len_bytes() + known.str.len_chars()) / 2).quantile(0.98)
-        content = min(1.05 * float(taken or 0) + 3, _WIDEST.get(kind, _WIDEST["text"]))
-    else:
-        content = 3 + max(len(shown(extreme, kind, style.decimals)) for extreme in (known.min(), known.max()))
-    longest_word = max(map(columns_taken, header.split()), default=0) if header.isascii() else 8
-    return round(max(content, min(longest_word, 20) + 4, min(columns_taken(header) / 2 + 5, 26)), 1)
+def _content_widths(rows: pl.DataFrame, kinds: Mapping[str, Kind], style: Style) -> dict[str, float]:
+    """Room for every number of a column, or for nearly every text."""
+    texts = _columns_taken(pl.col(pl.String)).quantile(0.98, "higher").fill_null(0)
+    others = pl.exclude(pl.String)
+    sizes = rows.select(texts, others.min().name.prefix("low:"), others.max().name.prefix("high:")).row(0, named=True)
+    return {
+        key: min(1.05 * sizes[key] + 3, _WIDEST.get(kind, _WIDEST["text"]))
+        if key in sizes
+        else 3 + max(len(shown(sizes[end + key], kind, style.decimals)) for end in ("low:", "high:"))
+        for key, kind in kinds.items()
+    }
 
 
-def writable(values: pl.Series) -> pl.Series:
-    """Text without what XML forbids, cut to the length of a cell, which Excel counts in UTF-16 units."""
-    if values.dtype != pl.String:
-        return values
-    values = values.str.replace_all(UNPRINTABLE, " ")
-    if not (values.str.len_bytes() > _LONGEST_CELL).any():
-        return values
-    units = (text and text.encode("utf-16-le")[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore") for text in values)
-    return pl.Series(values.name, units, pl.String)
+def _width(content: float, header: str) -> float:
+    """A header takes two lines if it has spaces to break at."""
+    word = max(map(len, header.split()), default=0) if header.isascii() else columns_taken(header)
+    return round(max(content, min(max(word, 0.6 * len(header)) + 4, 30)), 1)
+
+
+def writable(rows: pl.DataFrame) -> pl.DataFrame:
+    """Texts without what XML forbids, and cut to fit a cell, where a character beyond U+FFFF counts as two."""
+    texts = pl.col(pl.String)
+    room = _LONGEST_CELL - texts.str.count_matches("[\U00010000-\U0010ffff]").clip(0, _LONGEST_CELL // 2 + 1)
+    return rows.with_columns(texts.str.replace_all(UNPRINTABLE, " ").str.head(room))
 
 
 def xlsx(sheets: Sequence[Worksheet]) -> bytes:

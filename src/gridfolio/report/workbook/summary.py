@@ -13,7 +13,7 @@ from gridfolio.report.labels import CODES, Column
 from gridfolio.report.tables import Table
 from gridfolio.report.workbook.marks import MOST_LINKS
 from gridfolio.report.workbook.names import FORMAT, SHEETS, SIGNATURE, SUMMARY
-from gridfolio.report.workbook.sheets import BLUE, INK, Style, Worksheet, framing, writable
+from gridfolio.report.workbook.sheets import BLUE, INK, Style, Worksheet, framing, row_heights, writable
 from gridfolio.result import Result
 from gridfolio.text import Text
 
@@ -39,11 +39,17 @@ def summary_sheet(result: Result, tables: Mapping[str, Table], style: Style) -> 
     options["merge_ranges"][2] = (*options["merge_ranges"][2][:-1], decision)
     options["header_format"] = _heading()
     options["page_setup"] |= {"print_gridlines": False}
+    texts = writable(
+        pl.Series([one if isinstance(one, str) else None for _, one, _ in rows], dtype=pl.String).to_frame("text")
+    )
+    heights = texts.select(row_heights(pl.col("text"), _WIDTHS[1])).to_series()
+    options["row_heights"] |= dict(enumerate(heights, options["header_row"] + 1))
     options |= {
         "row_formats": {at: row[2] for at, row in enumerate(rows, options["header_row"] + 1)},
         "sheet_view": {"gridlines": False},
     }
-    return Worksheet(SUMMARY[language], [dict(zip(headers, row[:2], strict=True)) for row in rows], options)
+    cells = ((label, text or value) for (label, value, _), text in zip(rows, texts["text"], strict=True))
+    return Worksheet(SUMMARY[language], [dict(zip(headers, row, strict=True)) for row in cells], options)
 
 
 def _heading() -> Format:
@@ -69,8 +75,7 @@ def _rows(result: Result, tables: Mapping[str, Table], style: Style) -> Iterator
     for heading, entries in sections.items():
         if entries:
             yield from [(None, None, prose), (heading[language], None, _heading())]
-            texts = writable(pl.Series([text for _, text in entries]))
-            yield from ((label[language], text, prose) for (label, _), text in zip(entries, texts, strict=True))
+            yield from ((label[language], text, prose) for label, text in entries)
 
 
 def _review_notes(review: Table | None, result: Result) -> Iterator[Problem]:
