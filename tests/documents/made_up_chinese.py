@@ -3,6 +3,11 @@
 from documents.printing import BREAK, Grid
 
 MONEY = {"name", "cost", "static_investment", "dynamic_investment"}
+BILL = (
+    "安装部分汇总估算表（单位：元）",
+    ["序号", "项目名称", "数量", "设备购置费", "材料费", "安装费", "合计"],
+    "配电装置",
+)
 FILLER = [
     "站区场地开阔，地势平坦，自然标高介于32.5米至34.8米之间，高于五十年一遇洪水位，无不良地质作用，适宜建站。",
     "配电装置采用户外组合电器，双母线接线。主要电气设备按短路电流50kA选择，外绝缘按d级污秽区配置，并留有裕度。",
@@ -140,8 +145,10 @@ def _costs_in_prose(project, random):
     static, dynamic, equipment = (project.sum(field) for field in ("static", "dynamic", "equipment"))
     parts = "；".join(f"{work.name}静态投资{work.static}万元，动态投资{work.dynamic}万元" for work in project.works)
     wordings = [
-        f"本工程静态投资{static}万元，其中设备购置费{equipment}万元；建设期贷款利息{dynamic - static}万元，动态投资{dynamic}万元。",
-        f"{project.name}静态总投资为{static / 1e4:g}亿元，动态总投资为{dynamic / 1e4:g}亿元。设备购置费合计{equipment:,}万元。",
+        f"本工程静态投资{static}万元，其中设备购置费{equipment}万元；"
+        f"建设期贷款利息{dynamic - static}万元，动态投资{dynamic}万元。",
+        f"{project.name}静态总投资为{static / 1e4:g}亿元，动态总投资为{dynamic / 1e4:g}亿元。"
+        f"设备购置费合计{equipment:,}万元。",
         f"工程静态投资和动态投资分别为{static}万元和{dynamic}万元，设备购置费为{equipment}万元。",
     ]
     return random.sample([random.choice(wordings), f"各单项工程中，{parts}。"], 2)

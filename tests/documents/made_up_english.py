@@ -3,11 +3,12 @@
 from documents.printing import BREAK, Grid
 
 MONEY = {"name", "cost", "static_investment", "dynamic_investment"}
+BILL = "Installation details ($)", ["No.", "Item", "Quantity", "Equipment", "Material", "Labour", "Sum"], "Assembly "
 FILLER = [
     "The site is level farmland above the hundred-year flood line. Borings found stiff clay to a depth of 9 m, which "
     "suits spread footings for all of the structures.",
-    "The bus is a ring that can grow into a breaker-and-a-half layout. Breakers are rated 3,000 A and 50 kA, well above "
-    "the duty found in the short-circuit study.",
+    "The bus is a ring that can grow into a breaker-and-a-half layout. Breakers are rated 3,000 A and 50 kA, well "
+    "above the duty found in the short-circuit study.",
     "The existing network has 1,260 km of lines and 6,480 MVA of transformer capacity. It delivered 21,500 GWh last "
     "year, with a summer peak of 4,100 MW.",
     "The nearest town lies 12 km to the north. An access road of 0.3 km will be built from the county highway, whose "

@@ -5,7 +5,7 @@ from random import Random
 
 import polars as pl
 from documents import made_up_chinese, made_up_english
-from documents.printing import BREAK, PRINTERS, as_pdf
+from documents.printing import BREAK, PRINTERS, Grid, as_pdf
 
 from gridfolio.documents.choosing import Evidence, choose
 from gridfolio.documents.study import read_study
@@ -87,12 +87,20 @@ def made_up_document(project, language, kind, suffix, random, filler_pages=0):
     """The bytes of a `study`, `review` or `estimate`, and the fields that it states."""
     words = made_up_chinese if language == "zh" else made_up_english
     blocks, stated = getattr(words, kind)(project, random)
-    filler = [block for _ in range(filler_pages) for block in (*random.choices(words.FILLER, k=13), BREAK)]
+    pages = [_bill(words, random) if at % 10 == 9 else random.choices(words.FILLER, k=13) for at in range(filler_pages)]
+    filler = [block for page in pages for block in (*page, BREAK)]
     middle = max((at for at, block in enumerate(blocks) if block is BREAK), default=len(blocks) - 1) + 1
     blocks = blocks[:middle] + filler + blocks[middle:]
     if suffix == "pdf":
         return as_pdf(blocks, random.choice(["", project.name]), wide=random.random() < 0.3), stated
     return PRINTERS[suffix](blocks), stated
+
+
+def _bill(words, random):
+    """A page of the detailed estimate: a ruled table that holds none of the answers."""
+    caption, header, item = words.BILL
+    rows = [[number, f"{item}{number}", *(random.randint(10, 9000) for _ in header[2:])] for number in range(1, 21)]
+    return [caption, Grid([header, *rows])]
 
 
 def values_read(file_name, data):

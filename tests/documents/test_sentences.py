@@ -108,6 +108,9 @@ CHINESE = [
     ("年增供电量1.2亿千瓦时，年降低线损86万kW·h。", {"supply": 120000, "loss": 860}),
     ("预计每年增加供电量3500万度，降低网损电量约42万千瓦时。", {"supply": 35000, "loss": 420}),
     ("投运后年均可减少电能损耗120万kWh。", {"loss": 1200}),
+    ("计划年度：2027年\n投资：9800万元\n容量：2×50MVA\n长度：12km", {"cost": 9800, "mva": 100, "km": 12}),
+    ("为解决现有主变重载问题，工程静态投资9600万元。", {"static": 9600}),
+    ("已建成的鹿湾站，动态投资8000万元。相邻项目总投资5000万元。", {}),
     ("2025年全社会用电量215亿千瓦时，线损电量9亿千瓦时。", {}),
 ]
 
@@ -147,6 +150,12 @@ ENGLISH = [
     ("The project will reduce network losses by 1.2 GWh per year.", {"loss": 1200}),
     ("Annual losses are expected to fall by 860 MWh.", {"loss": 860}),
     ("Additional energy supplied: 120,000 MWh/year. Loss savings: 860 MWh/year.", {"supply": 120000, "loss": 860}),
+    (
+        "Summary\nCost: $4M\nScope: replace breakers\nCapacity: 480 MVA\nLength: 45 km",
+        {"cost": 4, "mva": 480, "km": 45},
+    ),
+    ("Foundation cost: $1M", {}),
+    ("The replacement has a total cost of $4M.", {"cost": 4}),
     ("Network losses were 9,000 MWh.", {}),
 ]
 

@@ -85,6 +85,32 @@ def test_a_table_typed_with_spaces_gives_only_the_cells_that_are_sure():
     assert values == {key: NESTED_VALUES[key] for key in ("name", "cost", "static_investment", "dynamic_investment")}
 
 
+@pytest.mark.parametrize("suffix", PRINTERS)
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [f"项目名称：{NAME}", "建设地点：长沙县", "动态投资（万元）：9,800"],
+        [Grid([["项目名称", NAME, "建设地点", "长沙县"], ["电压等级", "220kV", "动态投资", "0.98亿元"]])],
+        [
+            Grid(
+                [
+                    ["项目编号", "项目名称", "建设地点", "建设性质", "动态投资/万元"],
+                    ["A-17", NAME, "长沙县", "新建", 9800],
+                ]
+            )
+        ],
+    ],
+    ids=["lines", "form", "one row"],
+)
+def test_labels_may_stand_before_or_above_their_values(blocks, suffix):
+    assert read(blocks, suffix) == {"name": NAME, "place": "长沙县", "cost": 9800e4, "dynamic_investment": 9800e4}
+
+
+def test_a_sum_with_a_cell_that_cannot_be_read_is_left_blank():
+    rows = [HEADER, ["一", NAME, "", "9.6（双回）", 0.7, "", "", 9600, 9800]]
+    assert "length_km" not in read([UNITS, Grid(rows)])
+
+
 def test_amounts_with_no_unit_are_not_guessed():
     assert read([f"{NAME}投资估算表", Grid([HEADER, *NESTED])]) == {"name": NAME}
 

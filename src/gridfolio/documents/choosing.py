@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from gridfolio.documents.findings import DIMENSIONS, Figure, Finding, Stage, Standing
+from gridfolio.documents.findings import DIMENSIONS, TOTALS, Figure, Finding, Stage, Standing, added_up
 
 _MOST_INTEREST = 1.5
 """Dynamic investment is a few percent above static. This is far more than any escalation."""
@@ -44,7 +44,7 @@ def choose(evidence: list[Evidence], static_cost: bool = False) -> dict[str, Cho
             by_field[one.finding.field].append(one)
     choices = {field: _figure(found) if field in DIMENSIONS else _text(found) for field, found in by_field.items()}
     _drop_the_impossible(choices)
-    order = ("static_investment",) if static_cost else ("dynamic_investment", "cost", "static_investment")
+    order = ("static_investment",) if static_cost else TOTALS
     costs = [choices[field] for field in order if field in choices]
     choices.pop("cost", None)
     if costs:
@@ -65,7 +65,7 @@ def _figure(found: list[Evidence]) -> Choice:
     if len(distinct) > 1:
         # A study often repeats, under each work's heading, the words that it used for the whole.
         largest, *others = sorted(distinct, key=lambda one: -one.figure.amount)
-        if not largest.figure.agrees(sum((one.figure for one in others[1:]), others[0].figure)):
+        if not largest.figure.agrees(added_up([one.figure for one in others])):
             return Choice((), tuple(distinct))
         best = [largest]
     peers = [one for one in found if one.authority == best[0].authority]

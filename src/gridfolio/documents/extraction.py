@@ -49,7 +49,8 @@ class Extraction:
         return Text(
             f"Documents: {self.documents:,} ({self.unchanged:,} unchanged since the last run). "
             f"Values filled in: {values:,}. Projects that gained one: {projects:,}.",
-            f"共 {self.documents:,} 份文档（{self.unchanged:,} 份自上次起未改动），为 {projects:,} 个项目填入 {values:,} 个值。",
+            f"共 {self.documents:,} 份文档（{self.unchanged:,} 份自上次起未改动），"
+            f"为 {projects:,} 个项目填入 {values:,} 个值。",
         )
 
 

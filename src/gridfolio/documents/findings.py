@@ -1,5 +1,7 @@
 """Values found in documents, each with its source and its claim to be believed."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
@@ -20,6 +22,8 @@ DIMENSIONS: dict[str, Dimension] = {
     "loss_reduction_mwh": "energy",
 }
 """The figures that are looked for. A document's ``cost`` is a total that it calls neither static nor dynamic."""
+TOTALS = ("dynamic_investment", "cost", "static_investment")
+"""What can serve as a project's cost, best first."""
 
 LABELS = {name: field.label for name, field in FIELDS.items()} | {
     "name": Text("Name in the document", "文档所载名称"),
@@ -58,12 +62,14 @@ class Figure:
     """Half of its last printed digit."""
     currency: str = ""
 
-    def __add__(self, other: "Figure") -> "Figure":
-        return Figure(self.amount + other.amount, self.margin + other.margin, self.currency)
-
     def agrees(self, other: "Figure") -> bool:
         same_currency = self.currency == other.currency or not (self.currency and other.currency)
         return same_currency and abs(self.amount - other.amount) <= self.margin + other.margin + 1e-9 * self.amount
+
+
+def added_up(figures: Sequence[Figure]) -> Figure:
+    amount, margin = math.fsum(one.amount for one in figures), sum(one.margin for one in figures)
+    return Figure(amount, margin, figures[0].currency)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from gridfolio.documents.facts.wording import tidy
 from gridfolio.names import parse_names
 
 _COMPANY = re.compile(r"^.{2,24}?(?:公司|供电局)")
+_VOLTAGE_FIRST = re.compile(r"(?i)^(\D{2,12})(\d+ ?(?:千伏|kv))(\D{2,6}?)(?=输变电|变电站)")
 _DISTINCT_ID = re.compile(r"(?=.*\d)(?:(?=.*[a-z]).{3,}|.{5,})")
 """A serial number or a year in a file's name says nothing of its project."""
 _ID_TOKEN = re.compile(r"[a-z0-9]+")
@@ -36,7 +37,7 @@ class Name:
 
 def read_names(texts: Sequence[str]) -> list[Name]:
     companies = [_COMPANY.match(text) for text in texts]
-    bare = [_COMPANY.sub("", text).replace("送变电", "输变电") for text in texts]
+    bare = [_VOLTAGE_FIRST.sub(r"\1\3\2", _COMPANY.sub("", text).replace("送变电", "输变电")) for text in texts]
     blank = dict.fromkeys(("description", "from_station", "to_station"), pl.lit(None, pl.String))
     parsed = parse_names(pl.DataFrame({"name": bare}, {"name": pl.String}).with_columns(**blank))
     cores = parsed.select("stem", "phase", "circuit", "lot", "option").rows()

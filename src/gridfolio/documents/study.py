@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
-from gridfolio.documents.facts.estimates import read_tables
 from gridfolio.documents.facts.particulars import read_particulars
 from gridfolio.documents.facts.sentences import phrase_around, read_sentences
+from gridfolio.documents.facts.tables import read_tables
 from gridfolio.documents.facts.titles import find_stage, find_title, names_several
 from gridfolio.documents.facts.wording import is_chinese, tidy
 from gridfolio.documents.findings import Finding, Study
@@ -31,7 +31,7 @@ def read_study(file_name: str, data: bytes, glossary: Glossary | None = None) ->
     several = title is not None and names_several(str(title.value))
     name = "" if title is None or several else str(title.value)
 
-    findings = read_tables(content.tables, name)
+    findings = read_tables(content, name)
     listed = {finding.project: finding for finding in findings if finding.project}
     if several or len(listed) > 1:
         # Nothing says which project a sentence is about, so only the rows that name one count.

@@ -23,7 +23,7 @@ def fill_in(drafts: list[Draft], vocabulary: Vocabulary, random: np.random.Gener
     scheme = draft["scheme"].to_numpy()
 
     def by_scheme() -> NDArray[np.float64]:
-        return random.standard_normal(count)[scheme]
+        return np.asarray(random.standard_normal(count)[scheme])
 
     def chance(share: float) -> NDArray[np.bool_]:
         return random.random(count) < share

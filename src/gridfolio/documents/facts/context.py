@@ -28,6 +28,7 @@ _CUES = re.compile(
         }.items()
     )
 )
+_MARK_AFTER = re.compile(rf" ?(\((?:{wording.SUBMITTED}|{wording.REVIEWED}|{wording.ULTIMATE}|本期))[值数]?\)")
 
 
 @dataclass(slots=True)
@@ -74,8 +75,10 @@ class Context:
             case "compared":
                 state.compared = True
             case "existing" | "ultimate":
-                state.aside, state.aside_in_clause = {"money", "power", "length"}, True
+                state.aside, state.aside_in_clause = {"power", "length"}, True
                 state.ultimate = cue == "ultimate"
+                # What replaces the old equipment is the project, and so is its cost.
+                state.aside |= set() if words.startswith("replac") else {"money"}
             case "served":
                 state.aside = {"money", "power"}
             case "part" if state.subject is not None:
@@ -85,12 +88,21 @@ class Context:
             case "builds" if not state.aside_in_clause:
                 state.aside, state.builds = None, True
             case "comma":
+                if state.aside and state.aside_in_clause and not state.ultimate:
+                    state.aside = state.aside - {"money"}
                 state.aside_in_clause = state.compared = False
             case "semicolon":
                 state.aside, state.aside_in_clause, state.compared = None, False, False
 
-    def standing(self, dimension: Dimension) -> Standing | None:
-        """The standing of the figure that comes next, or None if it is not the project's."""
+    def weigh(self, dimension: Dimension, after: str) -> tuple[Standing | None, bool]:
+        """The next figure's standing, None if it is not the project's, and whether it is marked as reviewed."""
+        mark = _MARK_AFTER.match(after)
+        self.read(mark[1] if mark else "")
+        weight = self._standing(dimension), self._states[-1].review == "reviewed"
+        self.read(")" if mark else "")
+        return weight
+
+    def _standing(self, dimension: Dimension) -> Standing | None:
         state = self._states[-1]
         if state.aside and dimension in state.aside:
             # An aside on the far future's transformers says nothing of the line or the cost that follow it.
@@ -100,10 +112,6 @@ class Context:
         if state.review == "submitted" or state.compared:
             return Standing.SUBMITTED if state.subject in (Standing.STATED, Standing.OWN) else None
         return state.subject
-
-    @property
-    def reviewed(self) -> bool:
-        return self._states[-1].review == "reviewed"
 
     @property
     def builds(self) -> bool:

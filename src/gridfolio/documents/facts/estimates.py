@@ -1,112 +1,73 @@
-"""The figures in a study's tables."""
+"""Estimates with a column for each field, and a row for the project or for each of its parts."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from gridfolio.documents.facts import wording
-from gridfolio.documents.facts.figures import cell_figure, is_figure, is_unit
-from gridfolio.documents.facts.headed_tables import HeadedTable, headed_tables
-from gridfolio.documents.facts.headings import Heading, read_heading
-from gridfolio.documents.facts.outline import Item, item_of, nested, total
+from gridfolio.documents.facts.figures import cell_figure
+from gridfolio.documents.facts.headed_tables import HeadedTable
+from gridfolio.documents.facts.headings import Heading, cell_finding, read_heading
+from gridfolio.documents.facts.outline import Item, item_of, nested
 from gridfolio.documents.facts.titles import is_name, plain_name
 from gridfolio.documents.facts.wording import tidy
-from gridfolio.documents.findings import DIMENSIONS, Figure, Finding, Standing
-from gridfolio.documents.formats.content import Row, Table
+from gridfolio.documents.findings import DIMENSIONS, Figure, Finding, Standing, added_up
+from gridfolio.documents.formats.content import Row
+from gridfolio.register.tables.headers import FALLBACK, fits
 
-_GRAND_TOTAL = re.compile(r"(?:工程|项目|投资)?总计|(?:grand|project) total|total project")
-_TOTAL = re.compile(r"(?:工程|项目|投资)?合计|totals?")
 _NOT_AN_ITEM = re.compile(rf"小计|其中|注|sub-?total|of which|note|(?:{wording.CHANGE})|\W*$|[\d.]+$")
-_SECTION = {"overhead": re.compile("架空|overhead"), "cable": re.compile("电缆|cable|underground")}
-_ELSEWHERE = re.compile(
-    r"同类|类似|规划|现状|现有|通用造价|\b(?:similar|comparable|existing|benchmarks?|other projects)\b"
-)
+_OWN_ROW = re.compile(rf"\D{{0,12}}本工程(?:合计)?|本项目|this project(?: total)?|.*(?:{wording.RECOMMENDED}).*")
+_SECTION_OF_LINE = re.compile(wording.SECTION_OF_LINE)
 
 
-def read_tables(tables: list[Table], title: str) -> list[Finding]:
-    """With no ``title``, a table may list several projects."""
-    findings: list[Finding] = []
-    for table in headed_tables(tables):
-        columns = [read_heading(tiers, of_column=True) for tiers in table.headers]
-        found = [*_by_row_label(table, columns), *_by_column(table, columns, title)]
-        findings += [finding for one in found if (finding := _under_caption(one, table.caption, title))]
-    return findings
+@dataclass(frozen=True, slots=True)
+class _Whole:
+    """A row that stands for a whole project."""
+
+    item: Item
+    standing: Standing = Standing.TABLE
+    project: str | None = None
 
 
-def _under_caption(finding: Finding, caption: str, title: str) -> Finding | None:
-    """A caption may give a table to one of the project's works, to other projects or to one side of a review."""
-    lines = [line for line in caption.split(";") if not re.search(r"[,。]|\.$", line)]
-    said = wording.with_own_name_marked(";".join(lines[-3:]), title)
-    if _ELSEWHERE.search(said):
-        return None
-    part = re.search(wording.PART, said)
-    if part and not finding.project:
-        is_whole = wording.is_only_work(part[0], title)
-        finding = replace(finding, standing=min(finding.standing, Standing.STATED if is_whole else Standing.PART))
-    submitted, reviewed = re.search(wording.SUBMITTED, said), re.search(wording.REVIEWED, said)
-    if submitted and not reviewed and not finding.reviewed:
-        return replace(finding, standing=Standing.SUBMITTED)
-    return replace(finding, reviewed=True) if reviewed and not submitted else finding
-
-
-def _by_row_label(table: HeadedTable, columns: list[Heading]) -> Iterator[Finding]:
-    """A label and its figure in one row, as in a table of key facts or the foot of a general estimate."""
-    for row in table.rows:
-        words = [at for at, cell in enumerate(row.cells) if cell and not is_figure(cell) and not is_unit(cell)]
-        for at, end in zip(words, [*words[1:], len(row.cells)], strict=False):
-            places = [place for place in range(at + 1, end) if is_figure(row.cells[place])]
-            if not places:
-                continue
-            text = tidy(item_of(Row(row.page, [row.cells[at]])).name)
-            label = read_heading([text], of_column=False)
-            is_total = _is_total(text) and not any(
-                column.field in ("static_investment", "dynamic_investment") for column in columns
-            )
-            field = label.field or (
-                "cost" if is_total and re.search("估算|概算|投资|cost|estimate", table.caption) else None
-            )
-            if field is None or not label.ours:
-                continue
-            # A cell merged over several columns repeats its figure.
-            alone = len({row.cells[place] for place in places}) == 1 and not any(
-                columns[place].field for place in places
-            )
-            wanted = [
-                place
-                for place in places
-                if columns[place].ours and (alone or (columns[place].is_amount and columns[place].text))
-            ]
-            units = [text, *filter(is_unit, row.cells[at + 1 : end])]
-            for place in wanted:
-                column = columns[place]
-                if figure := cell_figure(row.cells[place], DIMENSIONS[field], [*units, column.text], table.caption):
-                    standing = Standing.TABLE if label.field else Standing.STATED
-                    yield _finding(field, figure, [row], f"{column.text} {row.cells[place]}", standing, label, column)
-
-
-def _by_column(table: HeadedTable, columns: list[Heading], title: str) -> Iterator[Finding]:
-    """An estimate with a column for each field, and a row for the project or for each of its parts."""
-    wanted = _wanted_columns(columns)
+def read_estimate(table: HeadedTable, title: str) -> Iterator[Finding]:
+    wanted = _wanted_columns(table.columns)
     if not any(DIMENSIONS[field] == "money" for field, _ in wanted):
         return
-    for item, standing, project in _whole_projects([item_of(row) for row in table.rows], title):
-        label = read_heading([tidy(item.name)], of_column=False)
-        for field, places in wanted:
-
-            def figure_in(row: Row, field: str = field, places: list[int] = places) -> Figure | None:
-                cells = (
-                    cell_figure(row.cells[at], DIMENSIONS[field], [columns[at].text], table.caption) for at in places
+    # As a fallback, the reader would take 建设性质 (new or rebuilt) for the category.
+    meant = [(at, *fit) for at, column in enumerate(table.columns) for fit in fits(column.text).items()]
+    texts = {field: at for at, field, fit in meant if fit.tier < FALLBACK or field == "name"}
+    for whole in _whole_projects([item_of(row, texts.get("name", 0)) for row in table.rows], title):
+        row = whole.item.row
+        for field in ("place", "category"):
+            if field in texts and (text := plain_name(row.cells[texts[field]])) and not _label(whole.item).is_total:
+                yield Finding(
+                    field, text, row.page, f"{table.columns[texts[field]].text} {text}", project=whole.project
                 )
-                figures = [figure for figure in cells if figure]
-                return sum(figures[1:], figures[0]) if figures else None
+        for field, places in wanted:
+            cells = list(_outermost_cells(whole.item, places))
+            figures = [
+                cell_figure(item.row.cells[at], DIMENSIONS[field], [table.columns[at].text], table.caption)
+                for item, at in cells
+            ]
+            # A sum that left out a cell that cannot be read would be wrong.
+            readable: list[Figure] = list(filter(None, figures))
+            if not cells or len(readable) < len(cells):
+                continue
+            said = " + ".join(
+                f"{plain_name(one.name)}: {table.columns[at].text} {one.row.cells[at]}" for one, at in cells
+            )
+            first = cells[0][0]
+            standing = whole.standing if first is whole.item else min(whole.standing, Standing.OWN)
+            headings = _label(whole.item), table.columns[places[0]]
+            finding = cell_finding(field, added_up(readable), first.row.page, said, standing, *headings)
+            yield replace(finding, project=whole.project)
 
-            if found := total(item, figure_in):
-                figure, rows = found
-                cells = " + ".join(row.cells[at] for row in rows for at in places if is_figure(row.cells[at]))
-                said = f"{' + '.join(columns[at].text for at in places)} {cells}"
-                sure = standing if rows == [item.row] else min(standing, Standing.OWN)
-                yield replace(_finding(field, figure, rows, said, sure, label, columns[places[0]]), project=project)
+
+def _outermost_cells(item: Item, places: list[int]) -> Iterator[tuple[Item, int]]:
+    """An item's own cells or, where those are blank, its parts'. So no cost is counted twice."""
+    own = [(item, at) for at in places if re.search("[1-9]", item.row.cells[at])]
+    yield from own or (cell for part in item.parts for cell in _outermost_cells(part, places))
 
 
 def _wanted_columns(columns: list[Heading]) -> list[tuple[str, list[int]]]:
@@ -121,63 +82,47 @@ def _wanted_columns(columns: list[Heading]) -> list[tuple[str, list[int]]]:
         # Beside a marked twin, an unmarked column has lost its heading and could be either.
         if compares and not (submitted or reviewed) and (field, False, True) in found:
             continue
-        sections = [at for at in places if any(kind.search(columns[at].text) for kind in _SECTION.values())]
+        sections = [at for at in places if _SECTION_OF_LINE.search(columns[at].text)]
         whole = [[at] for at in places if at not in sections]
         wanted += [(field, group) for group in whole or [sections]]
     return wanted
 
 
-def _whole_projects(items: list[Item], title: str) -> Iterator[tuple[Item, Standing, str | None]]:
-    """The rows that stand for a whole project, each with its standing and, where there are several, its name."""
-    totals = [item for item in items if _is_total(tidy(item.name))]
-    others = [item for item in items if not _is_total(tidy(item.name)) and not _NOT_AN_ITEM.match(tidy(item.name))]
+def _whole_projects(items: list[Item], title: str) -> list[_Whole]:
+    """The project's own row, else each named project's, else the total, else the sum of the outermost rows."""
+    totals = [item for item in items if _label(item).is_total]
+    others = [item for item in items if not _label(item).is_total and not _NOT_AN_ITEM.match(tidy(item.name))]
     # An unnumbered first row may be the project, above its numbered parts.
     numbered = [item for at, item in enumerate(others) if item.level or not at]
     outermost = nested(numbered if any(item.level for item in others) else others)
 
-    own = [item for item in others if _is_own(tidy(item.name), title)]
-    named = [item for item in outermost if is_name(plain_name(item.name))]
-    if own:
-        yield from ((item, Standing.TABLE, None) for item in own)
-    elif not title and named == outermost != []:
-        yield from ((item, Standing.TABLE, plain_name(item.name)) for item in named)
-    elif any(_is_rival(item) for item in outermost) and not (len(outermost) == 1 and outermost[0].parts):
-        return
-    elif totals:
-        grand = [item for item in totals if not _TOTAL.fullmatch(tidy(item.name))]
-        yield from ((replace(item, parts=outermost), Standing.TABLE, None) for item in grand or totals[-1:])
-    elif outermost and (len(outermost) == 1 or all(item.level for item in outermost)):
+    if own := [item for item in others if _is_own(item, title)]:
+        return [_Whole(item) for item in own]
+    if not title and outermost and all(is_name(plain_name(item.name)) for item in outermost):
+        return [_Whole(item, project=plain_name(item.name)) for item in outermost]
+    if any(map(_is_rival, outermost)) and not (len(outermost) == 1 and outermost[0].parts):
+        return []
+    if totals:
+        grand = [item for item in totals if not re.fullmatch("合计|totals?", tidy(item.name))]
+        return [_Whole(replace(item, parts=outermost)) for item in grand or totals[-1:]]
+    if len(outermost) == 1 or (outermost and all(item.level for item in outermost)):
         blank = Row(outermost[0].row.page, [""] * len(outermost[0].row.cells))
-        yield Item("", blank, None, outermost), Standing.OWN, None
+        return [_Whole(Item("", blank, None, outermost))]
+    return []
 
 
-def _is_total(name: str) -> bool:
-    if _TOTAL.fullmatch(name) or _GRAND_TOTAL.fullmatch(name):
-        return True
-    return read_heading([name], of_column=False).field in ("static_investment", "dynamic_investment", "cost")
+def _label(item: Item) -> Heading:
+    return read_heading([tidy(item.name)], of_column=False)
 
 
-def _is_own(name: str, title: str) -> bool:
-    marked = wording.with_own_name_marked(name, title)
-    if re.fullmatch(
-        r"[^\d]{0,12}本工程(?:合计)?|本项目|this project(?: total)?|.*(?:推荐|recommended|preferred).*", marked
-    ):
-        return True
-    heading = read_heading([name], of_column=False)
-    return heading.is_amount and (heading.submitted or heading.reviewed)
+def _is_own(item: Item, title: str) -> bool:
+    label = _label(item)
+    is_one_side = label.is_amount and (label.submitted or label.reviewed)
+    return is_one_side or bool(_OWN_ROW.fullmatch(wording.with_own_name_marked(label.text, title)))
 
 
 def _is_rival(item: Item) -> bool:
     """A row that is another project or another option, and so no part of this one."""
     name = tidy(item.name)
-    return bool(
-        re.search(wording.FOREIGN, name) or (wording.WHOLE_PROJECT.search(name) and is_name(plain_name(item.name)))
-    )
-
-
-def _finding(field: str, figure: Figure, rows: list[Row], said: str, standing: Standing, *headings: Heading) -> Finding:
-    names = " + ".join(plain_name(item_of(row).name) for row in rows[:6])
-    if any(heading.submitted for heading in headings):
-        standing = Standing.SUBMITTED
-    phrase = " ".join(f"{names}: {said}".split())[:300]
-    return Finding(field, figure, rows[0].page, phrase, standing, any(heading.reviewed for heading in headings))
+    is_project = wording.WHOLE_PROJECT.search(name) and is_name(plain_name(item.name))
+    return bool(is_project or re.search(wording.FOREIGN, name))

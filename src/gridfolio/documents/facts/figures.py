@@ -30,7 +30,8 @@ UNIT_HINT = re.compile(
 
 _MENTION = re.compile(
     rf"(?<![\d.])(?:(?P<money>(?:{_CURRENCY}) ?{_NUMBER}(?: ?(?:{_SCALE})(?![a-z])|[万亿]元?)?"
-    rf"|(?!20\d\d [a-z]{{3}}(?<!mil)){_NUMBER}(?:[万亿千]?美?元| ?(?:{_SCALE})? ?(?:usd|eur|gbp|euros|dollars|yuan|rmb|cny|€)(?![a-z])))"
+    rf"|(?!20\d\d [a-z]{{3}}(?<!mil)){_NUMBER}(?:[万亿千]?美?元"
+    rf"| ?(?:{_SCALE})? ?(?:usd|eur|gbp|euros|dollars|yuan|rmb|cny|€)(?![a-z])))"
     rf"|(?P<windings>(?:{_NUMBER}[x×*])?{_NUMBER})(?:/{_NUMBER}){{1,2}} ?(?P<rating>{_UNITS['power']})"
     rf"|\(?(?P<sum>{_SUM})\)?[ -]?(?P<unit>{_ANY_UNIT})(?![a-z²2]))"
 )

@@ -6,23 +6,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from gridfolio.documents.facts.figures import is_figure
+from gridfolio.documents.facts.headings import Heading, read_heading
 from gridfolio.documents.facts.outline import level_of
-from gridfolio.documents.facts.wording import tidy
+from gridfolio.documents.facts.wording import CHANGE, FOREIGN, OWN, REVIEWED, SUBMITTED, ULTIMATE, tidy
 from gridfolio.documents.formats.content import Row, Table
 
 _MOST_TIERS = 4
 _CAPTION_LINES = 6
 _NOTE = re.compile(r"[:：]|^附?表|^table|表$|单位", re.IGNORECASE)
 _OWN_TITLE = re.compile(r"表|\b(?:table|estimate)\b")
+_OVER_SEVERAL = re.compile("|".join([SUBMITTED, REVIEWED, CHANGE, OWN, FOREIGN, ULTIMATE]))
 _CONTINUED = re.compile(r"续|\bcont(?:inued|'d|\.)")
 
 
 @dataclass(frozen=True)
 class HeadedTable:
     caption: str
-    """Tidy, as are the headers."""
-    headers: list[list[str]]
-    """For each column, its tiers from the top."""
+    """Its tidy lines, parted by semicolons."""
+    columns: list[Heading]
     rows: list[Row] = field(default_factory=list)
 
 
@@ -32,7 +33,7 @@ def headed_tables(tables: list[Table]) -> list[HeadedTable]:
         width = max(len(row.cells) for row in rows)
         rows = [Row(row.page, row.cells + [""] * (width - len(row.cells))) for row in rows]
         head = list(itertools.takewhile(_is_heading, rows[:_MOST_TIERS]))
-        table = HeadedTable(";".join(map(tidy, caption[-_CAPTION_LINES:])), _headers(head, width))
+        table = HeadedTable(";".join(map(tidy, caption[-_CAPTION_LINES:])), _columns(head, width))
         if not (headed and _continues(headed[-1], table, bool(head))):
             headed.append(table)
         headed[-1].rows.extend(row for row in rows if all(row.cells != tier.cells for tier in head))
@@ -65,18 +66,19 @@ def _is_heading(row: Row) -> bool:
     return not figures and level_of(row.cells[0]) is None
 
 
-def _headers(head: list[Row], width: int) -> list[list[str]]:
+def _columns(head: list[Row], width: int) -> list[Heading]:
     tiers = [[tidy(cell) for cell in row.cells] for row in head]
     # A heading over several columns is often typed in the first of them, without merging.
     for upper, lower in itertools.pairwise(tiers):
         for at in range(1, width):
-            if not upper[at] and lower[at] and lower[at - 1] not in ("", upper[at - 1]):
+            if not upper[at] and lower[at] and _OVER_SEVERAL.search(upper[at - 1]):
                 upper[at] = upper[at - 1]
-    return [list(dict.fromkeys(tier[at] for tier in tiers if tier[at])) for at in range(width)]
+    stacks = (dict.fromkeys(tier[at] for tier in tiers if tier[at]) for at in range(width))
+    return [read_heading(list(stack), of_column=True) for stack in stacks]
 
 
 def _continues(earlier: HeadedTable, table: HeadedTable, has_header: bool) -> bool:
-    if len(earlier.headers) != len(table.headers) or (has_header and earlier.headers != table.headers):
+    if len(earlier.columns) != len(table.columns) or (has_header and earlier.columns != table.columns):
         return False
     titles = [line for line in table.caption.split(";") if _OWN_TITLE.search(line) and not _CONTINUED.search(line)]
     return all(title in earlier.caption for title in titles)

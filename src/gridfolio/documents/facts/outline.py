@@ -1,10 +1,9 @@
 """The nesting of an estimate's rows. A sum over all of them would count each cost once for every level."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from gridfolio.documents.findings import Figure
 from gridfolio.documents.formats.content import Row
 
 _NUMERAL = "[一二三四五六七八九十]{1,3}"
@@ -41,10 +40,11 @@ def level_of(ordinal: str) -> str | None:
     return match.lastgroup if match else None
 
 
-def item_of(row: Row) -> Item:
-    """A row's number stands in its first cell, alone or before the name."""
+def item_of(row: Row, name_at: int = 0) -> Item:
+    """A row's number stands in its first cell, or before its name."""
     level = level_of(row.cells[0])
-    name = next((cell for cell in row.cells[bool(level) :] if cell), "")
+    name = row.cells[name_at] if name_at else ""
+    name = name or next((cell for cell in row.cells[bool(level) :] if cell), "")
     if level is None and (leading := _LEADING.match(name)):
         level, name = leading.lastgroup, name[leading.end() :]
     return Item(name, row, level)
@@ -60,13 +60,3 @@ def nested(items: Iterable[Item]) -> list[Item]:
         (path[-1].parts if path else outermost).append(item)
         path.append(item)
     return outermost
-
-
-def total(item: Item, figure_in: Callable[[Row], Figure | None]) -> tuple[Figure, list[Row]] | None:
-    """An item's own figure, else the sum of its parts', with the rows that it comes from."""
-    if figure := figure_in(item.row):
-        return figure, [item.row]
-    parts = [found for part in item.parts if (found := total(part, figure_in))]
-    if not parts:
-        return None
-    return sum((figure for figure, _ in parts[1:]), parts[0][0]), [row for _, rows in parts for row in rows]

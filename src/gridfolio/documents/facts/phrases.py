@@ -1,22 +1,23 @@
 """Which field a figure in a sentence belongs to, by the words next to it."""
 
 import re
+from dataclasses import dataclass
 
 from gridfolio.documents.facts import wording
-from gridfolio.documents.findings import DIMENSIONS, Dimension
+from gridfolio.documents.findings import DIMENSIONS, TOTALS, Dimension
 
 _LINK_ZH = (
     r"(?:估算|概算|估计|预计|总额|金额|额|合计|总计|共计|共|计|约|大约|为|是|达到?|可达|将|由|从|的|在|值|人民币|每年|年均?"
     r"|送审|审定|核定|经评审|经审核|核[减增]后|(?:调整|核减|核增|调减|调增|控制)[为至到在]|[:=()]|\([^()\d]{0,14}\))"
 )
 _LINK_EN = (
-    r"(?:[ ,:=~(]|\b(?:is|are|was|will|would|be|has|been|of|for|at|to|from|this|the|project|estimated?|expected|projected"
+    r"(?:[ ,:=~(]"
+    r"|\b(?:is|are|was|will|would|be|has|been|of|for|at|to|from|this|the|project|estimated?|expected|projected"
     r"|amounts?|accounts?|comes?|stands?|totals?|totall?ing|approximately|approx\.|about|around|roughly|some|now"
     r"|submitted|approved|reviewed|revised|reduced|as|after review|per year|a year|annually|therefore)(?!\w)"
     r"|\([^()]{0,60}\)|\b(?:including|excluding|incl\.|excl\.|before|with|without)(?: [a-z-]+,?){1,8}?"
     r"|\bin (?:[a-z]+ )?(?:\d{4} )?(?:dollars|prices|terms))"
 )
-_LABELS = {field: re.compile(label) for field, label in wording.LABELS.items()}
 _LINK = re.compile(rf"(?:{_LINK_ZH}|{_LINK_EN}){{0,24}}")
 _LINK_AFTER = re.compile(r"(?: (?:a|per) year| annually|/年|/a|/yr|/year)?(?: (?:is|are|of|for|in|on|the)\b)* ?的?")
 _PLAIN_LEAD = re.compile(
@@ -28,16 +29,18 @@ _NOT_A_TOTAL = re.compile(
     r"|incremental|additional|avoided|contingency|civil|of the|in the|spare|test|protection) $"
 )
 _REVISION = re.compile(
-    rf"[ ,、(;]*(?:to |为|至|到|(?:经[评审核]{{2}},?)?(?:and |but )?(?:was |is )?(?:{wording.REVIEWED}|{wording.SUBMITTED}))"
+    rf"[ ,、(;]*(?:to |为|至|到"
+    rf"|(?:经[评审核]{{2}},?)?(?:and |but )?(?:was |is )?(?:{wording.REVIEWED}|{wording.SUBMITTED}))"
 )
-_TOTALS = ("cost", "static_investment", "dynamic_investment")
 _PROJECT_COSTS = re.compile(r"\b(?:project|it) (?:is (?:estimated|expected|projected) to|will|would) cost")
 
 _TRANSFORMER = re.compile(r"主变|变压器|变电容量|本期|transformer|substation")
 _NOT_CAPACITY = re.compile(
-    r"短路|负荷|输送|载流|电容器|达到|将达|增至|电抗|无功|站用|接地变|\b(?:load|demand|fault|line rating|mobile|spare)\b"
+    r"短路|负荷|输送|载流|电容器|达到|将达|增至|电抗|无功|站用|接地变"
+    r"|\b(?:load|demand|fault|line rating|mobile|spare)\b"
 )
 _LINE = re.compile(r"线路|架空|电缆|路径|\b(?:lines?|route|circuits?|cables?|overhead|underground|feeders?)\b")
+_MEASURED = re.compile(r"全长|长度|长约?$|\b(?:long|length)\b")
 _NOT_LENGTH = re.compile(
     r"光缆|opgw|adss|地线|距|道路|公路|半径|航空|走廊|隧道|排管|管[道沟线]|折单|跨|林区|山地|丘陵|平地|利旧|利用|海拔|以[东南西北内外]|每"
     r"|\b(?:fib(?:er|re)|road|access|away|within|radius|crosses|crossing|through|parallel|located|lies|per)\b"
@@ -51,34 +54,57 @@ _EACH = re.compile(r"单台|每台|每组|均为|各|\beach\b")
 _ALTOGETHER = re.compile(r"总容量|新增(?:主变|变电)?容量|变电容量|共|合计|\b(?:total\w*|combined|adds?|adding)\b")
 
 
-def field_of(
-    dimension: Dimension, before: str, after: str, tail: str, last_field: str | None, builds: bool
-) -> str | None:
-    """``before`` and ``after`` run to the figures on either side, and ``tail`` to the end of the clause."""
-    field = _named_before(dimension, before)
-    if field is None and last_field and DIMENSIONS[last_field] == dimension and _is_revision(before):
-        return last_field
-    if field is None and last_field in _TOTALS and before.endswith((" or ", "(")) and on_its_basis(tail) != "cost":
-        return on_its_basis(tail)
-    field = field or _named_after(dimension, after)
-    clause = re.split(r"[,;]", before)[-1]
-    if dimension == "money":
-        return on_its_basis(f"{before} {after}") if field == "cost" else field
-    if dimension == "power" and not _NOT_CAPACITY.search(f"{clause} {tail}"):
-        return "capacity_mva" if field or (builds and _TRANSFORMER.search(f"{before} {tail}")) else None
-    if dimension == "length" and not (_NOT_LENGTH.search(clause) or _NOT_LENGTH.search(tail)):
-        measured = re.search(r"全长|长度|长约?$|\b(?:long|length)\b", f"{tail} {clause}")
-        of_line = _LINE.search(f"{before if measured else clause} {tail}") and not _NOT_LENGTH.search(
-            before * bool(measured)
-        )
-        return "length_km" if field or (of_line and (builds or measured)) else None
-    return field if dimension == "energy" else None
+@dataclass(frozen=True, slots=True)
+class Words:
+    """What stands between a figure and those on either side of it."""
+
+    before: str
+    after: str
+
+    @property
+    def lead(self) -> str:
+        return re.split("[,;]", self.before)[-1]
+
+    @property
+    def tail(self) -> str:
+        return re.split(r"[,;]|\band\b|[和及与]", self.after, maxsplit=1)[0]
+
+    @property
+    def clause(self) -> str:
+        return f"{self.lead} {self.tail}"
+
+
+def field_of(dimension: Dimension, words: Words, last_field: str | None, builds: bool) -> str | None:
+    """``last_field`` is that of the figure before, and ``builds`` whether the sentence says that something is built."""
+    field = _named_before(dimension, words.before)
+    if field is None and last_field and DIMENSIONS[last_field] == dimension:
+        if _is_revision(words.before):
+            return last_field
+        if last_field in TOTALS and words.before.endswith((" or ", "(")) and on_its_basis(words.tail) != "cost":
+            return on_its_basis(words.tail)
+    field = field or _named_after(dimension, words.after)
+    match dimension:
+        case "money" if field == "cost":
+            return on_its_basis(f"{words.before} {words.after}")
+        case "power":
+            is_built = builds and _TRANSFORMER.search(f"{words.before} {words.tail}")
+            return "capacity_mva" if (field or is_built) and not _NOT_CAPACITY.search(words.clause) else None
+        case "length":
+            is_other = _NOT_LENGTH.search(words.lead) or _NOT_LENGTH.search(words.tail)
+            return "length_km" if (field or _is_of_line(words, builds)) and not is_other else None
+    return field
+
+
+def _is_of_line(words: Words, builds: bool) -> bool:
+    if _MEASURED.search(words.lead) or _MEASURED.search(words.tail):
+        return bool(_LINE.search(f"{words.before} {words.tail}")) and not _NOT_LENGTH.search(words.before)
+    return builds and bool(_LINE.search(words.clause))
 
 
 def _named_before(dimension: Dimension, before: str) -> str | None:
     named = [
         (-label.end(), label.start(), field)
-        for field, pattern in _LABELS.items()
+        for field, pattern in wording.LABELS.items()
         if DIMENSIONS[field] == dimension
         for label in pattern.finditer(before)
         if _LINK.fullmatch(before, label.end())
@@ -99,7 +125,7 @@ def _named_after(dimension: Dimension, after: str) -> str | None:
     link = _LINK_AFTER.match(after)
     if link is None or not link[0].strip():
         return None
-    named = (field for field, label in _LABELS.items() if label.match(after, link.end()))
+    named = (field for field, label in wording.LABELS.items() if label.match(after, link.end()))
     return next((field for field in named if DIMENSIONS[field] == dimension and field != "cost"), None)
 
 
@@ -116,13 +142,14 @@ def on_its_basis(words: str) -> str:
     return "dynamic_investment" if dynamic else "cost"
 
 
-def transformers(before: str, tail: str, figure: str) -> int | None:
+def transformers(words: Words, figure: str) -> int | None:
     """How many times a rating counts, or None where the words leave it open."""
+    before, tail = words.before, words.tail
     if re.search(r"[×x*+]", figure):
         return 1
     counts = list(_COUNT.finditer(before))
-    if not counts and (count := re.search(r"(?:主变压?器?|变压器)([1-9一两二三四])[台组]", tail)):
-        return _number(count)
+    if not counts and (counted := re.match(r"的?(?:主变压?器?|变压器)([1-9一两二三四])[台组]", tail)):
+        return _number(counted)
     if not counts:
         return None if _EACH.search(f"{before} {tail}") or "transformers" in tail else 1
     count, between = _number(counts[-1]), before[counts[-1].end() :]

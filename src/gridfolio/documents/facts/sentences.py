@@ -4,25 +4,26 @@ import itertools
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from gridfolio.documents.facts import wording
 from gridfolio.documents.facts.context import Context
 from gridfolio.documents.facts.figures import UNIT_HINT, Mention, mentions_in
-from gridfolio.documents.facts.phrases import field_of, transformers
-from gridfolio.documents.findings import DIMENSIONS, Figure, Finding, Standing
+from gridfolio.documents.facts.phrases import Words, field_of, transformers
+from gridfolio.documents.findings import Figure, Finding, Standing, added_up
 from gridfolio.documents.formats.content import Page
 
-_END = re.compile(r"[。！？]|\.\s+(?=[A-Z]|\d+(?:\.\d+)*\.? [A-Z])")
+_LABEL = r"[^\n:：，,。]{2,30}[:：]"
+# In a list of labels and values, each line is a sentence.
+_END = re.compile(rf"[。！？]|\.\s+(?=[A-Z]|\d[\d.]{{0,8}} [A-Z])|[:：][^\n。:：]{{1,80}}\n(?={_LABEL})")
+_FIRST_LABEL = re.compile(r"(?<=[^\n])\n(?=(?:[A-Z][a-z]+|投资|容量|长度)[:：])")
 _NEAR = 160
 """Characters around a figure that can name it."""
-_CLAUSE_END = re.compile(r"[,;]|\band\b|[和及与]")
 _STATIC_AND_DYNAMIC = re.compile(
     r"(静态)总?(?:投资)?[和、及与/](动态)总?投资(?:分别)?(?:约?为|是|:)?约?([\d,.]+)(万元|亿元)?[和、及与/,](?=[\d,.]+(万元|亿元))"
 )
-_MARK_AFTER = re.compile(rf" ?\((?:{wording.SUBMITTED}|{wording.REVIEWED}|{wording.ULTIMATE}|本期)[值数]?\)")
 _CHANGED = re.compile(f"{wording.REVIEWED}|{wording.CHANGE}")
-_KIND_OF_LINE = re.compile(r"架空|电缆|overhead|underground|cable")
+_SECTION, _TOTAL = re.compile(wording.SECTION_OF_LINE), re.compile(wording.TOTAL)
 
 
 def read_sentences(pages: list[Page], title: str) -> list[Finding]:
@@ -32,11 +33,13 @@ def read_sentences(pages: list[Page], title: str) -> list[Finding]:
     for end in [*(match.end() for match in _END.finditer(text)), len(text)]:
         sentence = text[at:end]
         if UNIT_HINT.search(sentence.replace("\n", "")):
-            said = _STATIC_AND_DYNAMIC.sub(_one_by_one, wording.with_own_name_marked(wording.tidy(sentence), title))
-            for finding, mention in _read_sentence(said, title):
-                where = _locate(mention, said, sentence)
+            said = _STATIC_AND_DYNAMIC.sub(
+                _one_by_one, wording.with_own_name_marked(wording.tidy(_FIRST_LABEL.sub(", ", sentence)), title)
+            )
+            for statement in _statements(said, title):
+                where = _locate(statement.mention, said, sentence)
                 page = pages[min(bisect_right(starts, at + where), len(pages) - 1)]
-                findings.append(replace(finding, page=page.name, phrase=phrase_around(sentence, where)))
+                findings.append(replace(statement.finding, page=page.name, phrase=phrase_around(sentence, where)))
         at = end
     return findings
 
@@ -45,66 +48,55 @@ def _one_by_one(pair: re.Match[str]) -> str:
     return f"静态投资{pair[3]}{pair[4] or pair[5]},动态投资"
 
 
-def _read_sentence(sentence: str, title: str) -> Iterator[tuple[Finding, Mention]]:
-    mentions = mentions_in(sentence)
-    context, last_field = Context(title), None
-    lengths: list[tuple[Finding, Mention, str]] = []
-    for at, mention in enumerate(mentions):
-        start = mentions[at - 1].end if at else 0
-        following = mentions[at + 1] if at + 1 < len(mentions) else None
-        before, after = sentence[start : mention.start], sentence[mention.end : following.start if following else None]
-        mark = _MARK_AFTER.match(after)
+@dataclass(frozen=True, slots=True)
+class _Statement:
+    finding: Finding
+    figure: Figure
+    mention: Mention
+    clause: str
+
+
+def _statements(sentence: str, title: str) -> list[_Statement]:
+    found = list(_each_figure(sentence, title))
+    lengths = [one for one in found if one.finding.field == "length_km"]
+    return [one for one in found if one.finding.field != "length_km"] + _whole_length(lengths)
+
+
+def _each_figure(sentence: str, title: str) -> Iterator[_Statement]:
+    mentions, context, field = mentions_in(sentence), Context(title), None
+    is_revised = _CHANGED.search(sentence)
+    for previous, mention, following in zip([None, *mentions], mentions, [*mentions[1:], None], strict=False):
+        before = sentence[previous.end if previous else 0 : mention.start]
+        after = sentence[mention.end : following.start if following else None][:_NEAR]
         context.read(before)
-        if mark:
-            context.read(mark[0][:-1])
-        standing = context.standing(mention.dimension)
-        reviewed = context.reviewed
-        if mark:
-            context.read(")")
-        before, tail = before[-_NEAR:], _CLAUSE_END.split(after[:_NEAR], maxsplit=1)[0]
-        field = last_field = field_of(mention.dimension, before, after[:_NEAR], tail, last_field, context.builds)
+        standing, reviewed = context.weigh(mention.dimension, after)
+        words = Words(before[-_NEAR:], after)
+        field = field_of(mention.dimension, words, field, context.builds)
         # Figures side by side are a table's row, and only its header says which is which.
         in_row = following is not None and following.dimension == mention.dimension and not after.strip(" |")
-        if field is None or standing is None or in_row:
-            continue
-        if field == "capacity_mva":
-            count = transformers(before, tail, mention.text)
-            if count is None:
-                continue
-            mention = replace(mention, figure=Figure(mention.figure.amount * count, mention.figure.margin))
-        if before.endswith(("由", "从", "from ")) and DIMENSIONS[field] == "money":
-            standing, reviewed = Standing.SUBMITTED, False
-        if standing == Standing.SUBMITTED and _CHANGED.search(sentence):
-            continue
-        if context.in_breakdown and field != "equipment_cost" and DIMENSIONS[field] != "money":
-            continue
-        finding = Finding(field, mention.figure, "", "", standing, reviewed)
-        if field == "length_km":
-            lengths.append((finding, mention, f"{re.split(r'[,;]', before)[-1]} {tail}"))
-        else:
-            yield finding, mention
-    yield from _whole_length(lengths)
+        is_old = before.endswith(("由", "从", "from ")) or (standing == Standing.SUBMITTED and is_revised)
+        is_detail = context.in_breakdown and mention.dimension != "money"
+        count = transformers(words, mention.text) if field == "capacity_mva" else 1
+        if field and count and standing is not None and not (in_row or is_old or is_detail):
+            figure = replace(mention.figure, amount=mention.figure.amount * count)
+            yield _Statement(Finding(field, figure, "", "", standing, reviewed), figure, mention, words.clause)
 
 
-def _whole_length(lengths: list[tuple[Finding, Mention, str]]) -> list[tuple[Finding, Mention]]:
+def _whole_length(lengths: list[_Statement]) -> list[_Statement]:
     """A stated total, else the sum of a sentence's overhead and cable sections or of the lines that it builds."""
-    totals = [
-        (finding, mention)
-        for finding, mention, words in lengths
-        if re.search(wording.TOTAL, words) and not _KIND_OF_LINE.search(words)
-    ]
-    if totals:
+    if totals := [one for one in lengths if _TOTAL.search(one.clause) and not _SECTION.search(one.clause)]:
         return totals
     # One section said to be "this project's" is no likelier than another to be the whole.
-    found = [(replace(finding, standing=min(finding.standing, Standing.STATED)), at) for finding, at, _ in lengths]
-    sections = [_KIND_OF_LINE.search(words) or re.search("新建", words) for _, _, words in lengths]
-    if len(found) < 2 or len({finding.standing == Standing.SUBMITTED for finding, _ in found}) > 1:
-        return found
-    first, *others = (mention.figure for _, mention in found)
-    rest = sum(others[1:], others[0])
-    if len(others) > 1 and first.agrees(rest):
-        return found[:1]
-    return [(replace(found[0][0], value=first + rest), found[0][1])] if all(sections) else found
+    lengths = [
+        replace(one, finding=replace(one.finding, standing=min(one.finding.standing, Standing.STATED)))
+        for one in lengths
+    ]
+    figures = [one.figure for one in lengths]
+    if len(lengths) > 2 and figures[0].agrees(added_up(figures[1:])):
+        return lengths[:1]
+    if len(lengths) > 1 and all(_SECTION.search(one.clause) or "新建" in one.clause for one in lengths):
+        return [replace(lengths[0], finding=replace(lengths[0].finding, value=added_up(figures)))]
+    return lengths
 
 
 def _locate(mention: Mention, said: str, sentence: str) -> int:

@@ -21,7 +21,8 @@ _KIND = (
 )
 _KIND_EN = re.compile(rf"(?i)[\s:,(|–—-]*\b{_KIND}\b\)?(?: (?:for|of|on)\b(?: the\b)?)?[\s:,|–—-]*")
 _LABELLED = re.compile(
-    r"(?im)(?:^[\W\d]{0,8}|[\t，。；])(?:(?:建设)?(?:项\s*目|工\s*程)\s*名\s*称|project (?:name|title)|name of (?:the )?project|project(?= ?[:\t]))"
+    r"(?im)(?:^[\W\d]{0,8}|[\t，。；])(?:(?:建设)?(?:项\s*目|工\s*程)\s*名\s*称"
+    r"|project (?:name|title)|name of (?:the )?project|project(?= ?[:\t]))"
     r"[ \t]*[:：\t |][ \t:：|]*(?P<name>[^\t\n，。；]+)(?:\n(?P<next>[^\t\n:：]{1,30}$))?"
 )
 _NEXT_LABEL = re.compile(
@@ -29,18 +30,21 @@ _NEXT_LABEL = re.compile(
 )
 _NOT_A_NAME = re.compile(
     r"(?i)[:：。\t]|(?:公司|院|局|中心|委员会|委|文件|号|[卷册稿密]|目\s*录|附件\d*)[）)]?$|^[\W\d年月日]*$|^[a-z]*[\d-][a-z\d./-]*$"
-    r"|\.$|^(?:prepared|submitted|volume|rev|version|issue|draft|final|confidential|contents|page|for( the)?$|of$|table)\b"
+    r"|\.$|^(?:prepared|submitted|volume|rev|version|issue|draft"
+    r"|final|confidential|contents|page|for( the)?$|of$|table)\b"
     r"|\b(?:inc|ltd|llc|company|cooperative|consult\w+|engineer\w+|associates|department|power|energy|utilities)\W*$"
     r"|^[a-z]+ (?:\d+, )?\d{4}$"
 )
 _ENDS_NAME = re.compile(r"(?:工程|项目|改造|建设|更换|治理|系统|平台|应用|服务|大修|提升|完善)(?:[（(][^（(]*[）)])?$")
-_GRID_WORD = re.compile(
-    r"(?i)\d[ -]?kv|\b(?:project|substation|station|line|upgrade|replacement|rebuild|reinforcement|expansion|system"
-    r"|platform|interconnection|feeder|circuit|scheme|addition|extension)\b"
+_WORK = (
+    "project|substation|station|line|upgrade|replacement|rebuild|reinforcement|expansion|system|platform"
+    "|interconnection|feeder|circuit|scheme|addition|extension"
 )
+_GRID_WORD = re.compile(rf"(?i)\d[ -]?kv|\b(?:{_WORK})\b")
 _GENERIC = re.compile(
     r"(?i)(?:国家电网|南方电网|电网|基建|生产|技术?改造?|数字化|[输送]?变电|线路|通信|建设|工程|项目|本|该|[\W\d_]|the|project|cost|total)*"
 )
+_REST_OF_NAME = re.compile(rf"(?i)(?:(?:{_WORK}|and|transmission|\d+|kv|phase) ?)+")
 _FILE_PREFIX = re.compile(r"^(?:[A-Za-z]*-?\d+[-_ .、]+(?!\s*(?i:kv|千伏))|[（(【][^）)】]*[）)】])+")
 _SEVERAL = re.compile(r"等\d*[项个]?|第.批|[输送]变电工程[、及和]|、[^、]*[输送]变电")
 
@@ -104,10 +108,15 @@ def _in_heading(text: str, pages: list[Page], file_stem: str) -> str | None:
     lines = _with_kind_unbroken(lines)
     kind = next((at for at, line in enumerate(lines) if _kind_in(line) and not re.search("[，。]", line)), None)
     if kind is None:
-        return next((line for line in lines[:2] if is_name(line) and not _NOT_A_NAME.search(line)), None)
+        return next(
+            (line for line in lines[:2] if is_name(line) and not _NOT_A_NAME.search(line) and not line[-1].isdigit()),
+            None,
+        )
     above, below = _run(lines[kind - 1 :: -1] if kind else []), _run(lines[kind + 1 :], skip=True)
     own = _in_line(lines[kind])
     joiner = "" if is_chinese(lines[kind]) else " "
+    if own and below and _REST_OF_NAME.fullmatch(below[0]) and _KIND_EN.match(lines[kind]):
+        own = f"{own} {below.pop(0)}"
     leads = not _KIND_EN.match(lines[kind]) or not own
     upwards = [[*reversed(above[:count]), own] for count in range(len(above) + 1)] if leads else []
     downwards = [[own, *below[:count]] for count in range(len(below) + 1)] if not (own and leads) else []

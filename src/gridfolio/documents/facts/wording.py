@@ -22,28 +22,34 @@ _COST = r"(?:costs?|investment|expenditure|capex|cost estimate|estimate)"
 _KIND = r"(?:(?:total|overall|estimated|project|capital|installed|construction|investment|approved|reviewed) )"
 _LOSSES = r"(?:(?:annual|network|line|system|energy|transmission|technical|electrical|grid) ){0,3}loss(?:es)?"
 _OF_ENERGY = r"(?:annual )?(?:(?:energy|electricity|power) )?(?:supply|supplied|energy|served|delivered|sales)"
+_BARE = r"(?:^ ?|(?<=[,;])|(?<=[,;] ))"
 
-LABELS = {
+_LABELS = {
     "static_investment": rf"静态(?:工程)?总?(?:投资|造价)|总?投资\(静态\)|(?:static|base|overnight) {_KIND}*{_COST}",
     "dynamic_investment": rf"动态(?:工程)?总?(?:投资|造价)|总?投资\(动态\)"
     rf"|(?:dynamic|escalated|nominal|outturn|as-spent) {_KIND}*{_COST}",
     "equipment_cost": r"设备(?:及工器具)?(?:购置费用?|费用?|投资|购置)"
     r"|equipment (?:purchase |procurement |supply )?costs?|costs? of (?:the )?equipment"
     r"|equipment(?: purchases?| procurement| supply)?",
-    "cost": rf"总投资|总造价|投资总额|(?:估算|概算)总?投资|投资估算|{_KIND}+{_COST}|cost estimate|capex",
+    "cost": rf"总投资|总造价|投资总额|(?:估算|概算)总?投资|投资估算|{_KIND}+{_COST}|cost estimate|capex"
+    rf"|{_BARE}(?:投资|costs?|investment)(?=:)",
     "capacity_mva": r"(?:主变压?器?|变压器|变电)(?:总?容量|规模)|(?:新增|建设)容量"
-    r"|(?:transformer|transformation|substation|installed|added|new|additional) capacity",
-    "length_km": r"(?:线路|路径)(?:路径)?(?:总?长度?|全长)|(?:line|route|circuit) length|length of (?:new )?lines?",
+    r"|(?:transformer|transformation|substation|installed|added|new|additional) capacity"
+    rf"|{_BARE}(?:容量|capacity)(?=:)",
+    "length_km": r"(?:线路|路径)(?:路径)?(?:总?长度?|全长)|(?:line|route|circuit) length|length of (?:new )?lines?"
+    rf"|{_BARE}(?:长度|length)(?=:)",
     "added_supply_mwh": r"(?:增供|增售|多供)电量?|(?:新增|增加)的?年?[供售]电量|[供售]电量将?可?(?:增加|新增)"
     rf"|(?:additional|added|extra|incremental|increased|increase in) {_OF_ENERGY}(?: supplied| served| delivered)?"
     rf"|supply (?:gain|increase)|(?:supply|supplies|deliver|delivers|serve|serves) an (?:additional|extra)"
     rf"|(?:increases?|raises?) (?:the )?{_OF_ENERGY}(?: supplied| served)? by",
-    "loss_reduction_mwh": r"降损(?:电量)?|节电量?|节约电量|(?:降低|减少)年?(?:电网|线路|网络|电能|系统)?(?:线损|网损|损耗|损失)(?:电量)?"
+    "loss_reduction_mwh": r"降损(?:电量)?|节电量?|节约电量"
+    r"|(?:降低|减少)年?(?:电网|线路|网络|电能|系统)?(?:线损|网损|损耗|损失)(?:电量)?"
     r"|(?:线损|网损|损耗)(?:电量)?每?年?将?可?(?:降低|减少|下降)"
     rf"|loss (?:reduction|savings?)|(?:reduction|savings?) (?:in|of) {_LOSSES}|(?:avoided|reduced) {_LOSSES}"
     rf"|(?:reduces?|reducing|cuts?|cutting|lowers?) {_LOSSES} by"
     rf"|{_LOSSES} (?:\w+ ){{0,4}}(?:falls?|drops?|decreases?|reduced|cut) by|losses (?:saved|avoided)",
 }
+LABELS = {field: re.compile(label) for field, label in _LABELS.items()}
 
 STATIC_BASIS = re.compile(
     r"(?:excluding|excl\.|before|without) (?:price )?(?:escalation|interest|afudc|financing|inflation)"
@@ -69,12 +75,14 @@ OWN = (
 """Says that what follows is about the project itself."""
 
 FOREIGN = (
-    r"同类|类似|相似|参考(?:工程|造价|项目)|年(?:建成|投[产运])的|kv[^,;]{0,6}[输送]变电工程|通用造价|典型|标准造价|控制线|限额|[全我][市县省区]|十[三四五六]五|截[至止]|累计|去年|上年"
+    r"同类|类似|相似|参考(?:工程|造价|项目)|年(?:建成|投[产运])的|已建成?的|已投[产运]的|kv[^,;]{0,6}[输送]变电工程|通用造价|典型|标准造价|控制线|限额|[全我][市县省区]|十[三四五六]五|截[至止]|累计|去年|上年"
     r"|年度|其他工程|另[行一]|不含在|前期工程|上期|(?<!推荐)方案[一二三四1-4a-d](?![(,]?推荐)|备选|比选方案|比较方案"
     r"|环保|水保|环境保护|水土保持|运[行维]|第[一二三1-3]年|20\d\d年(?:计划|安排|完成)"
-    r"|\b(?:similar|comparable|typical(?:ly)?|benchmark|reference (?:project|cost)|completed in 20[012]\d|had an?|previous(?:ly)?|earlier|last year|another|separate"
+    r"|\b(?:similar|comparable|typical(?:ly)?|benchmark|reference (?:project|cost)"
+    r"|completed in 20[012]\d|had an?|previous(?:ly)?|earlier|last year|another|separate"
     r"|neighbou?ring|nearby|programme|program|portfolio|region-wide|statewide|rejected|do[- ]nothing|maintenance"
-    r"|(?:option|alternative) [1-9a-e]\b(?![ (,]+(?:recommended|preferred))|an alternative|o&m|for comparison|would have)\b"
+    r"|(?:option|alternative) [1-9a-e]\b(?![ (,]+(?:recommended|preferred))"
+    r"|an alternative|o&m|for comparison|would have)\b"
 )
 """Turns to other projects or other sums, until the sentence names its own project again."""
 
@@ -88,19 +96,23 @@ ULTIMATE = (
 )
 
 SERVED = (
-    r"装机|风电场|光伏|电厂|储能|产业园|园区|铁路|\b(?:wind farm|solar farm|power plant|data cent(?:er|re)|factory)\b"
+    r"装机|风电场|光伏|电厂|储能|相邻|邻近|周边|产业园|园区|铁路"
+    r"|\b(?:wind farm|solar farm|power plant|data cent(?:er|re)|factory)\b"
 )
-"""Describes the customer or generator that the project serves."""
+"""Describes a neighbour, or the customer or generator that the project serves."""
 
 BUILDS = (
     r"新建|新增|扩建|增设|装设|安装|建设(?!期|单位|地点)|架设|敷设|改造线路"
-    r"|\b(?:new|install\w*|add(?:s|ed|ing)?|build\w*|construct\w*|rebuil\w+|reconductor\w*|compris\w+|consists?|will have|will include)\b"
+    r"|\b(?:new|install\w*|add(?:s|ed|ing)?|build\w*|construct\w*|rebuil\w+"
+    r"|reconductor\w*|compris\w+|consists?|will have|will include)\b"
 )
 
 PART = (
     r"(?:变电站?|线路|间隔|通信|光缆|电缆|架空|保护|土建|对侧|新建|扩建|改造|单项|配套)(?:工程|部分)|变电站本体"
     r"|\b(?:substation|station|line|cable|bay|telecom\w*|civil) (?:works?|portion|component|part|package)\b"
 )
+RECOMMENDED = r"推荐|\b(?:recommended|preferred)\b"
+SECTION_OF_LINE = r"架空|电缆|overhead|underground|cable"
 OF_WHICH = r"其中|\bof which\b"
 TOTAL = r"合计|总计|共计|总长|全长|共新建|\b(?:total|in all|overall)\b"
 

@@ -46,8 +46,8 @@ class Content:
 def too_large() -> InputError:
     return InputError(
         Text(
-            f"It is over the limit of {MOST_PAGES:,} pages, {MOST_MEGABYTES} MB, or {MOST_XML_MEGABYTES} MB of unpacked "
-            "text. Split it, or save it without its drawings.",
+            f"It is over the limit of {MOST_PAGES:,} pages, {MOST_MEGABYTES} MB, or {MOST_XML_MEGABYTES} MB of "
+            "unpacked text. Split it, or save it without its drawings.",
             f"超过上限（{MOST_PAGES:,} 页、{MOST_MEGABYTES} MB，或解压后正文 {MOST_XML_MEGABYTES} MB）。"
             "请拆分文件，或去掉图纸后另存。",
         )

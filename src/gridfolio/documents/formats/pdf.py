@@ -21,6 +21,7 @@ from gridfolio.documents.formats.unruled_tables import unruled_tables
 _PDFIUM = threading.Lock()
 
 _FEWEST_CHARACTERS = 30
+_SHORT_PAGE = 300
 _THICKEST_RULE = 3
 _MOST_DRAWN = 20_000
 """A page with more objects or characters is a drawing, not a table."""
@@ -65,7 +66,8 @@ def _may_hold_table(text: str, continued: bool) -> bool:
         joined = text.replace("\r\n", "").replace(" ", "").lower()
         if not any(word in joined for word in _TABLE_WORDS):
             return False
-    return len(_ROW_OF_FIGURES.findall(text + "\r")) > 1
+    # One such line may be the page's number.
+    return len(_ROW_OF_FIGURES.findall(text + "\r")) > (len(text) > _SHORT_PAGE)
 
 
 def _tables(page: pdfium.PdfPage, letters: pdfium.PdfTextPage, name: str) -> list[Table]:
@@ -106,7 +108,8 @@ def _upright(corners: Boxes, turns: int) -> Boxes:
     """Two opposite corners on a page whose text is turned clockwise, as left, top, right and bottom for its reader."""
     points = (corners[:, ::2] + 1j * corners[:, 1::2]) * 1j**turns
     x, y = points.real, -points.imag
-    return np.nan_to_num(np.column_stack([x.min(axis=1), y.min(axis=1), x.max(axis=1), y.max(axis=1)]))
+    boxes: Boxes = np.nan_to_num(np.column_stack([x.min(axis=1), y.min(axis=1), x.max(axis=1), y.max(axis=1)]))
+    return boxes
 
 
 def _with_caption_from(previous_page: str, tables: list[Table]) -> list[Table]:

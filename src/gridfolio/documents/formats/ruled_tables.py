@@ -79,7 +79,7 @@ def ruled_tables(printed: Print, rules: Boxes) -> tuple[list[Table], Print]:
         columns = np.flatnonzero(np.r_[True, walls[bands].any(axis=0)])
         grid = [[texts.get(cell, "") for cell in cells_of_row] for cells_of_row in cells[:, columns].tolist()]
         # The margins beside a table are neither written in nor ruled.
-        used = np.array(grid, dtype=bool).any(axis=0) | floors[bands][:, columns].any(axis=0)
+        used = (np.array(grid, dtype=bool) | floors[bands][:, columns]).any(axis=0, keepdims=True)[0]
         caption = printed.only((row >= above) & (row < bands[0])).lines()[-3:]
         rows = [Row(printed.page, list(itertools.compress(texts, used))) for texts in grid]
         tables.append(Table("\n".join(map(str, caption)), rows))
