@@ -36,7 +36,7 @@ def with_stakes(links: pl.DataFrame, result: Result) -> pl.DataFrame:
         .when(pl.any_horizontal(costs.is_not_null()))
         .then(pl.sum_horizontal(costs))
     )
-    staked = links.with_columns(at_stake=at_stake).drop(costs)
+    staked = links.with_columns(at_stake=at_stake).drop("source_cost", "target_cost")
     return staked.sort("at_stake", "probability", descending=True, nulls_last=True, maintain_order=True)
 
 

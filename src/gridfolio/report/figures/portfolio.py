@@ -33,7 +33,7 @@ _BY_CONTINUING = ((True, LIGHT_BLUE), (False, BLUE))
 def spending_by_year(result: Result, language: Language) -> Figure | None:
     """Each year's spending against its budget, and what the plan commits beyond the budgeted years."""
     plan, unit = result.portfolio, result.register.cost_unit
-    if not (plan and plan.years and len(plan.spending)):
+    if not (plan and plan.years and plan.spend):
         return None
     spending = plan.spending.join(plan.decisions.select("id", "continuing"), on="id")
     budgets = plan.budgets["budget"]

@@ -94,4 +94,4 @@ def roc(result: Result, language: Language) -> Figure | None:
         axis(title[language], range=[-0.01, 1.01], tickformat=".0%")
         for title in (Text("False positive rate", "假正率"), Text("True positive rate", "真正率"))
     )
-    return figure([*traces, trace("scatter", [0, 1], [0, 1], mode="lines", **chance)], xaxis=across, yaxis=up)
+    return figure([*traces, trace("scatter", [0, 1], [0, 1], mode="lines") | chance], xaxis=across, yaxis=up)

@@ -82,4 +82,4 @@ def _place_names(placed: pl.DataFrame, extent: float) -> Trace:
             named.append((name, x, y))
     names = [literal(name.split(" / ")[-1], 24) for name, _, _ in named]
     look = {"textposition": "top center", "textfont": {"size": 11, "color": INK, "shadow": "auto"}, "showlegend": False}
-    return trace("scatter", [one[1] for one in named], [one[2] for one in named], mode="text", text=names, **look)
+    return trace("scatter", [one[1] for one in named], [one[2] for one in named], mode="text", text=names) | look

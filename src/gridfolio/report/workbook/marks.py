@@ -25,8 +25,11 @@ from gridfolio.text import Text, in_language, listed
 MOST_LINKS = 20_000
 """Unmarked links on the review sheet. Nobody reviews more, and every rerun has to read them."""
 
-_SHOWN = ("mark", "source_name", "kind", "target_name", "at_stake", "link_status", "probability", "evidence")
-_SHOWN += ("comment", "source", "target")
+_SHOWN = (
+    *("mark", "source_name", "kind", "target_name"),
+    *("at_stake", "link_status", "probability", "evidence"),
+    *("comment", "source", "target"),
+)
 _LINK = ("source", "target", "kind")
 _NO_MARKS = pl.Schema({**dict.fromkeys((*_SHOWN, "sheet"), pl.String), "row": pl.Int64}).to_frame()
 _TOP_ROWS = 30
@@ -52,6 +55,13 @@ def typed_reviews(path: Path | None) -> pl.DataFrame:
     if added := [name for name in book.names if name not in ours and book.sheet(name).columns]:
         names = listed(added)
         reason = Text(f"It has sheets that Gridfolio did not write: {names}.", f"其中有自行添加的工作表：{names.zh}。")
+        raise InputError(_kept(reason, path))
+    # We write no notes, and a zip file holds the names of its parts as they are.
+    if b"xl/comments" in path.read_bytes():
+        reason = Text(
+            "Some cells have notes, which would be lost: type them into the review sheet's comment column instead.",
+            "其中部分单元格带有批注，重新生成后会丢失，请改填在关联审核表的“备注”列。",
+        )
         raise InputError(_kept(reason, path))
     return pl.concat([_NO_MARKS, *reviews], how="diagonal")
 

@@ -97,11 +97,9 @@ def worksheet(name: str, table: Table, style: Style, extras: Extras) -> Workshee
     if extras.sums:
         # A column's format beats a row's, so the columns that sums fill are left to the rows.
         formats = {key: one for key, one in formats.items() if rows[key][0] is None}
-        looks = {
-            None: style.cells("money", bool(wrapped)),
-            **{depth: style.sums(depth) for depth in range(len(_FILLS))},
-        }
-        options["row_formats"] = {first + row: looks[extras.sums.get(row)] for row in range(len(rows))}
+        plain = dict.fromkeys(range(first, first + len(rows)), style.cells("money", bool(wrapped)))
+        bold = [style.sums(depth) for depth in range(len(_FILLS))]
+        options["row_formats"] = plain | {first + row: bold[depth] for row, depth in extras.sums.items()}
     if "selected" in headers:
         funded = {"type": "text", "criteria": "begins_with", "value": CODES["selected"][True][style.language]}
         look = Format().set_bold().set_font_color(BLUE).set_background_color(_FILLS[1])
