@@ -18,8 +18,8 @@ from gridfolio.places.gazetteer import FORMAT, place_key
 DATA = Path(__file__).parents[1] / "src" / "gridfolio" / "places" / "data"
 
 PEOPLES = (
-    "蒙古 回 藏 维吾尔 苗 彝 壮 布依 朝鲜 满 侗 瑶 白 土家 哈尼 哈萨克 傣 黎 傈僳 佤 畲 拉祜 水 东乡 纳西 景颇 柯尔克孜 土 "
-    "达斡尔 仫佬 羌 布朗 撒拉 毛南 仡佬 锡伯 普米 塔吉克 怒 鄂温克 保安 裕固 独龙 各"
+    "蒙古 回 藏 维吾尔 苗 彝 壮 布依 朝鲜 满 侗 瑶 白 土家 哈尼 哈萨克 傣 黎 傈僳 佤 畲 拉祜 水 东乡 纳西 "
+    "景颇 柯尔克孜 土 达斡尔 仫佬 羌 布朗 撒拉 毛南 仡佬 锡伯 普米 塔吉克 怒 鄂温克 保安 裕固 独龙 各"
 )
 SUFFIX = re.compile(
     rf"(?:(?:(?:{PEOPLES.replace(' ', '|')})族|蒙古|维吾尔|哈萨克|柯尔克孜|锡伯|塔吉克)*自治[区州县旗]"
@@ -122,7 +122,11 @@ def towns(cities: list[dict]) -> pl.DataFrame:
         for code in zipcodes.list_all()
         if code["county"] and code["lat"] and float(code["lat"])
     )
-    counties = zips.group_by("name", "state").agg(pl.col("latitude", "longitude").cast(pl.Float64).median())
+    counties = (
+        zips.group_by("state", key=place_key(pl.col("name")).str.replace_all(" ", ""))
+        .agg(pl.col("name").mode().min(), pl.col("latitude", "longitude").cast(pl.Float64).median())
+        .drop("key")
+    )
     counties = counties.with_columns(country=pl.lit("US"), thousands=pl.lit(0, pl.Int64), county=True)
     return (
         pl.concat([listed, counties], how="diagonal")

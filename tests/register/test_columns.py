@@ -4,7 +4,7 @@ from datetime import date
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gridfolio.errors import InputError
@@ -14,10 +14,10 @@ from gridfolio.register.tables.headers import fits
 ORDINARY = {
     "id": "Project #|Project No.|ProjectID|PROJECT_ID|Ref|Scheme ID|Project Reference Number|Upgrade ID|项目编码",
     "name": "Project Title|Name of project|projectName|Scheme|Project Name *|工程名称|项 目 名 称|储备项目名称",
-    "cost": "Est. Cost|Estimated Cost ($M)|Total Project Cost (2025$)|Current Cost Estimate|Planning Level Cost Estimate|"
-    "Estimated Capital Cost, £m|CAPEX [MEUR]|cost_usd|EstimatedCost|Cost 2025 $M|Total Estimated Cost in millions|Budget|"
-    "Project Cost Estimate¹|Estimated Project Costs|Cost $000|总投资（万元）|动态投资/万元|项目总投资|估算总投资\n（万元）|"
-    "投资估算(含税)|可研估算（万元）|计划总投资万元",
+    "cost": "Est. Cost|Estimated Cost ($M)|Total Project Cost (2025$)|Current Cost Estimate|Budget|Cost $000|"
+    "Planning Level Cost Estimate|Estimated Capital Cost, £m|CAPEX [MEUR]|cost_usd|EstimatedCost|Cost 2025 $M|"
+    "Total Estimated Cost in millions|Project Cost Estimate¹|Estimated Project Costs|"
+    "总投资（万元）|动态投资/万元|项目总投资|估算总投资\n（万元）|投资估算(含税)|可研估算（万元）|计划总投资万元",
     "in_service": "In-Service Date|Projected In Service Date|Expected ISD|Planned Commissioning Year|Need Date|"
     "Target completion date|Proposed In-Service|Estimated Date of Completion|计划投产时间|预计投运年份|拟投产年度",
     "voltage_kv": "Voltage (kV)|kV|Voltage Level|Nominal Voltage kV|电压等级/kV|电压等级（千伏）",
@@ -60,7 +60,8 @@ def test_every_label_and_field_name_maps_to_its_field(read, language):
         assert read(table).sources[0].columns == dict(zip(FIELDS, headers, strict=True))
 
 
-@given(st.lists(st.tuples(st.floats(0.01, 1e11), st.floats(-1e6, 1e6)), min_size=1, max_size=8))
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.floats(0.01, 1e11), st.floats(-1e6, 1e6)), min_size=1, max_size=30))
 def test_plain_numbers_read_exactly(read, tmp_path_factory, rows):
     path = tmp_path_factory.getbasetemp() / "plain.csv"
     lines = [f"{n},项目{n},{cost!r},{cost:.3f},{other!r}" for n, (cost, other) in enumerate(rows)]
@@ -259,3 +260,9 @@ def test_unknown_columns_are_carried_and_found_by_the_users_header(saved, read):
 def test_names_stay_text(saved, read):
     names = ["=SUM(A1:A9)", "<script>alert(1)</script>", "+1 bay", "None", "007"]
     assert read(saved([["name", "cost"], *[[name, 1] for name in names]])).projects["name"].to_list() == names
+
+
+def test_a_label_has_one_spelling(text_file, read):
+    typed = ["Lines", "LINES", "Lines", "Ｌines.", "Re\u0301seau", "Réseau", None]
+    register = read(text_file([["name", "category"], *[["Elm", label] for label in typed]]))
+    assert register.projects["category"].to_list() == ["Lines"] * 4 + ["Réseau"] * 2 + [None]

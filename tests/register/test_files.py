@@ -198,6 +198,7 @@ def test_files_that_cannot_be_added_up_are_refused(text_file, refusal):
         (b'name,cost\n"Elm,5\nOak,6\n', "quotation mark"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "password"),
+        (b"<html><table><tr><td>name</td></tr></table></html>", "web page"),
         (b"PAR1 and no more", "damaged"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "neither a workbook"),
     ],

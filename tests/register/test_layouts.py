@@ -186,7 +186,7 @@ def test_a_total_that_disagrees_is_reported(saved, read):
 def test_a_cost_without_a_name_is_reported(saved, read):
     register = read(saved([["Name", "Cost"], ["Elm", 4], [None, 5], ["Oak", 6]]))
     assert register.projects["name"].to_list() == ["Elm", "Oak"]
-    assert [(problem.row, problem.column) for problem in register.problems] == [(3, "Name")]
+    assert [(problem.row, problem.column) for problem in register.problems] == [(3, "Cost")]
 
 
 def test_a_second_table_in_another_unit_is_refused(saved, refusal):
@@ -194,6 +194,13 @@ def test_a_second_table_in_another_unit_is_refused(saved, refusal):
     assert [problem.row for problem in refusal(saved(rows))] == [4]
 
 
-def test_an_unquoted_separator_is_refused(text_file, refusal):
-    (problem,) = refusal(text_file("name,cost\nElm,5\nOak,1,200\n"))
+def test_a_row_with_a_cost_is_never_dropped_in_silence(saved, read):
+    register = read(saved([HEADER, *ROWS, [None, "其他工程", None, 77], [None, "?", None, 5]]))
+    assert register.projects["cost"].to_list() == [12000, 3400.5, 900, 5]
+    assert [problem.row for problem in register.problems] == [5]
+
+
+@pytest.mark.parametrize("text", ["name,cost\nElm,5\nOak,1,200\n", "name,cost,note\nElm,5,\nOak,1,200,\n"])
+def test_an_unquoted_separator_is_refused(text_file, refusal, text):
+    (problem,) = refusal(text_file(text))
     assert problem.row == 3

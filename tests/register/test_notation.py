@@ -211,6 +211,7 @@ def test_quantities(typed, unit, expected):
         ("增供电量（万千瓦时/年）", "MWh", 10),
         ("Duration (months)", "years", 1 / 12),
         ("电压等级(千伏)", "kV", 1),
+        ("Voltage (K V)", "kV", 1),
     ],
 )
 def test_header_units(header, unit, factor):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gridfolio.errors import InputError
-from gridfolio.register import Glossary, read_glossary, read_links, read_marks, read_settings, review
+from gridfolio.register import Glossary, read_glossary, read_links, read_settings, review
 
 
 def matched(terms, text):
@@ -29,9 +29,9 @@ def test_matching_agrees_with_a_regular_expression(terms, text):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_built_in_glossaries_have_key_tasks_and_ignore_generic_names(language):
+def test_built_in_glossaries_claim_no_key_tasks_and_ignore_generic_names(language):
     glossary = read_glossary(None, language)
-    assert 0 < sum(glossary.key_tasks) < len(glossary.terms)
+    assert glossary.terms and not any(glossary.key_tasks)
     assert (
         glossary.match(["New Elm - Oak 138 kV line and substation project", "青岭220千伏输变电线路新建工程"]).nnz == 0
     )
@@ -112,6 +112,7 @@ def test_only_marked_rows_of_a_review_count(xlsx, register, language):
         [confirm, "00123", "青岭工程", kind, "a", "保护改造"],
         [None, "7", "白沙湾工程", kind, "a", "保护改造"],
         [reject, "a", "白沙湾工程", kind, "b", "保护改造"],
+        [confirm, "7", "改名前的工程", kind, "b", "保护改造"],
         [confirm, "gone", "已删除的工程", kind, "b", "保护改造"],
     ]
     path = xlsx({"Summary": [["Plan"]], review.SHEET[language]: rows})
@@ -119,7 +120,6 @@ def test_only_marked_rows_of_a_review_count(xlsx, register, language):
         ("00123", "a", "precedes", "confirmed"),
         ("7", "b", "precedes", "rejected"),
     ]
-    assert read_marks(path).rows() == [tuple(row) for row in rows[1:] if row[0]]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030", "utf-16"])

@@ -139,15 +139,13 @@ def _to_prefecture(at: _Division, mentions: tuple[_Mention, ...]) -> _Division:
 
 
 def _by_short_name(at: _Division, mentions: tuple[_Mention, ...]) -> _Division:
-    """Urban districts are often named after a hill or a river, as stations are, so they must open the name."""
+    """Stations are often named as counties are, and as urban districts above all.
+
+    So a district must open the name, and across the whole country a county must also have a long name.
+    """
     if at.level == "country":
-        return _narrow(at, mentions, lambda division, mention: mention.leading and _is_distinctive(division))
+        return _narrow(at, mentions, lambda division, mention: mention.leading and len(division.short) > 2)
     return _narrow(at, mentions, lambda division, mention: mention.leading or not division.name.endswith("区"))
-
-
-def _is_distinctive(county: _Division) -> bool:
-    """Across the whole country, only a city's name or a long one is unlikely to be some station's as well."""
-    return county.name.endswith("市") or len(county.short) > 2
 
 
 def _narrow(

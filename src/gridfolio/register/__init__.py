@@ -1,7 +1,7 @@
 """Reading what the user hands in: the register, the glossary, known links and settings."""
 
 from gridfolio.register.glossary import Glossary, read_glossary
-from gridfolio.register.known_links import read_links, read_marks
+from gridfolio.register.known_links import read_links
 from gridfolio.register.model import Register, Source
 from gridfolio.register.notation.money import CostUnit
 from gridfolio.register.reading import read_register
@@ -17,7 +17,6 @@ __all__ = [
     "Source",
     "read_glossary",
     "read_links",
-    "read_marks",
     "read_register",
     "read_settings",
     "survey",

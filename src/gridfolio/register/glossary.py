@@ -72,9 +72,8 @@ def _delimited(texts: pl.Series) -> pl.Series:
 def read_glossary(source: "Tabular | None", language: Language = "en") -> Glossary:
     """A list of terms or a table of term, weight and key_task. With no source, the built-in one of a language."""
     if source is None:
-        built_in = tomllib.loads((files(__package__) / "glossary.toml").read_text(encoding="utf-8"))[language]
-        terms = (*built_in["key_tasks"], *built_in["terms"])
-        return Glossary(terms, (1.0,) * len(terms), tuple(term in built_in["key_tasks"] for term in terms))
+        terms = tuple(tomllib.loads((files(__package__) / "glossary.toml").read_text(encoding="utf-8"))[language])
+        return Glossary(terms, (1.0,) * len(terms), (False,) * len(terms))
     opened = open_sheets(source)
     sheets = [sheet for name in opened.visible if (sheet := opened.sheet(name)).columns]
     headed = (find_side_table(sheet, _HEADERS, ["term"]) for sheet in sheets)

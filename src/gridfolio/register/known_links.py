@@ -85,15 +85,6 @@ def read_links(source: Tabular, register: Register) -> pl.DataFrame:
     )
 
 
-def read_marks(source: Tabular) -> pl.DataFrame:
-    """The rows of a plan's review sheet that hold any mark at all, as typed, under the keys of ``review.HEADERS``."""
-    opened = open_sheets(source)
-    sheets = (opened.sheet(name) for name in opened.names if name in (review.SHEET.en, review.SHEET.zh))
-    tables = filter(None, (find_side_table(sheet, _HEADERS, ("mark", "source", "target", "kind")) for sheet in sheets))
-    marked = [pl.DataFrame({name: table.texts(name) for name in review.HEADERS}) for table in tables]
-    return pl.concat([pl.DataFrame(schema=dict.fromkeys(review.HEADERS, pl.String)), *marked]).drop_nulls("mark")
-
-
 def _links_table(source: Tabular, register: Register) -> SideTable:
     opened = open_sheets(source)
     review_first = sorted(opened.visible, key=lambda name: name not in (review.SHEET.en, review.SHEET.zh))
@@ -153,9 +144,9 @@ class _Projects:
         return [] if text is None else [text] if text in self._names else self._by_spelling.get(_spelling(text), [])
 
     def _marked(self, key: str | None, name: str | None) -> list[str]:
-        """A mark made on an earlier plan follows the name if the projects were renumbered since."""
-        by_id, by_name = self._meanings(key), self._meanings(name)
-        return by_id if by_id and (len(by_name) != 1 or by_id == by_name) else by_name
+        """A mark made on an earlier plan keeps its id only while the name agrees, since rows get renumbered."""
+        agreeing = [found for found in self._meanings(key) if not name or plain(self._names[found]) == plain(name)]
+        return agreeing or self._meanings(name)
 
     def resolve(self, table: SideTable, end: str, wanted: pl.Series) -> pl.Series:
         """The id of each wanted row's source or target. A mark lapses if its project has left the register."""

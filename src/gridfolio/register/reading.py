@@ -22,6 +22,7 @@ from gridfolio.settings.reading import ReadingSettings
 from gridfolio.text import Language, Text, listed
 
 _MONEY = [name for name, field in FIELDS.items() if field.type == "money"]
+_LABELS = ("category", "driver", "region", "owner")
 _DEFAULTS = ReadingSettings()
 
 
@@ -35,6 +36,7 @@ def read_register(source: "Tabular | Sequence[Tabular]", settings: ReadingSettin
     projects = pl.concat([reading.projects for reading in readings], how="diagonal_relaxed")
     limits.refuse_above(limits.ROWS, len(projects), "rows", None)
     language: Language = "zh" if 2 * projects["name"].str.contains(r"\p{Han}").sum() >= len(projects) else "en"
+    projects = projects.with_columns(_one_spelling(projects[name]) for name in _LABELS)
     origins = tuple(reading.source for reading in readings)
     projects, repeats = with_ids(projects, origins)
     problems += repeats
@@ -148,6 +150,14 @@ def _converted(reading: Reading, factor: float) -> Reading:
     factors = reading.source.factors | {name: reading.source.factors.get(name, 1) * factor for name in money}
     projects = reading.projects.with_columns((pl.col(_MONEY) * factor).round_sig_figs(15))
     return replace(reading, projects=projects, source=replace(reading.source, factors=factors))
+
+
+def _one_spelling(labels: pl.Series) -> pl.Series:
+    """Projects are grouped by these labels, so "KANSAS" and "Kansas." become the commonest spelling among them."""
+    label = pl.col(labels.name)
+    key = label.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s|[.。]$", "")
+    counts = labels.drop_nulls().value_counts(name="rows").sort("rows", labels.name, descending=True)
+    return labels.replace(counts[labels.name], counts.select(label.first().over(key)).to_series())
 
 
 def _in_order(problems: list[Problem]) -> tuple[Problem, ...]:

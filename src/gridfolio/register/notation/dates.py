@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Literal
 
+import polars as pl
+
 from gridfolio.register.notation.numerals import Ambiguous
 from gridfolio.register.notation.spelling import folded
 
@@ -50,9 +52,10 @@ def parse_date(text: str, order: DateOrder | None, epoch: date) -> date:
     return _in_words(text)
 
 
-def order_shown(texts: Iterable[str]) -> DateOrder | None:
-    """The one order that some of the dates prove, if they agree."""
-    orders = {order for text in texts if (order := _order(_tidy(text)))}
+def order_shown(columns: Iterable[pl.Series]) -> DateOrder | None:
+    """The one order that some of the columns' dates prove, if they agree."""
+    dates = (cells.str.extract(rf"^({_YEAR_LAST.pattern})\b").drop_nulls().unique() for cells in columns)
+    orders = {order for texts in dates for text in texts if (order := _order(text))}
     return orders.pop() if len(orders) == 1 else None
 
 

@@ -29,14 +29,15 @@ _TERM = {
     unit: re.compile(rf"((?:{NUMERAL} ?[台回组]? ?[x×*] ?)*{NUMERAL}) ?({words})?") for unit, words in _WORDS.items()
 }
 _DEGREES = re.compile(
-    r"(?P<before>[nsew]|[东西南北][经纬])? ?(?P<minus>-)?(?P<d>\d+(?:[.,]\d+)?) ?"
-    r"(?:[°度] ?(?:(?P<m>\d+(?:[.,]\d+)?) ?['′’分] ?(?:(?P<s>\d+(?:[.,]\d+)?) ?(?:[\"”秒]|′′|'')?)?)?)? ?(?P<after>[nsew])?"
+    r"(?P<before>[nsew]|[东西南北][经纬])? ?(?P<minus>-)?(?P<d>\d+(?:[.,]\d+)?(?:e[+-]\d\d?)?) ?"
+    r"(?:[°度] ?(?:(?P<m>\d+(?:[.,]\d+)?) ?['′’分] ?(?:(?P<s>\d+(?:[.,]\d+)?) ?(?:[\"”秒]|′′|'')?)?)?)?"
+    r" ?(?P<after>[nsew])?"
 )
 
 
 def header_factor(header: str, unit: str) -> float:
     """What turns the unit that a header names into the field's own: 1.609 for "Length (miles)"."""
-    text = folded(header).replace("_", " ")
+    text = re.sub(r"\b([kmg]) (?=[vw])", r"\1", folded(header).replace("_", " "))
     # Chinese has no spaces, and 长度 ends in the unit 度: there a unit stands in brackets or after a slash.
     named = re.findall(rf"(?<!\w)({_WORDS[unit]})(?![a-z])", text) or re.findall(rf"(?<![a-z])({_WORDS[unit]})$", text)
     return _FACTORS[unit][named[0]] if named else 1

@@ -34,6 +34,12 @@ def decoded(content: bytes, file: str) -> str:
 
 def delimited_sheet(content: bytes, file: str) -> Sheet:
     text = decoded(content, file)
+    if re.match(r"(?i)\s*<(\?xml|!doctype|html|table|meta|head)", text):
+        message = Text(
+            "This is a web page or XML under a spreadsheet's name. Open it in Excel and save it as xlsx.",
+            "该文件实际是网页或 XML。请用 Excel 打开后另存为 xlsx。",
+        )
+        raise InputError(Problem(message, file=file))
     if declared := re.match(r'"?sep=([,\t;|])"?[\r\n]+', text):
         text = text[declared.end() :]
     delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda mark: _regularity(text, mark))

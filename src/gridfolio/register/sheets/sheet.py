@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+import numpy as np
 import polars as pl
 
 from gridfolio.errors import Problem
@@ -72,12 +73,12 @@ def trimmed(columns: Iterable[tuple[int, pl.Series]]) -> dict[int, pl.Series]:
 
 def cell_text(value: object, stored_numbers: set[str]) -> str | None:
     """A typed cell as text that loses nothing. A number that looks like thousands is added to ``stored_numbers``."""
-    if value is None or value != value:
-        return None
-    if isinstance(value, list | tuple):
-        return ";".join(filter(None, (cell_text(item, stored_numbers) for item in value)))
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
         return str(int(value))
+    if isinstance(value, (list, tuple, np.ndarray)):
+        return ";".join(filter(None, (cell_text(item, stored_numbers) for item in value)))
+    if value is None or value != value:
+        return None
     text = str(value)
     if isinstance(value, date):
         return text[:10]

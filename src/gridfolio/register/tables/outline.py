@@ -40,7 +40,7 @@ def is_heading(name: str) -> bool:
 
 
 def _is_generic(name: str) -> bool:
-    return not plain(_GENERIC.sub("", folded(name)))
+    return bool(plain(name)) and not plain(_GENERIC.sub("", folded(name)))
 
 
 def read_outline(numbers: Sequence[str | None], names: Sequence[str], costs: Sequence[float | None]) -> Outline:

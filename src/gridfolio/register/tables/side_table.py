@@ -13,7 +13,7 @@ from gridfolio.register.tables.headers import bare_header
 from gridfolio.register.tables.layout import Layout, find_layout
 from gridfolio.text import Language
 
-_COMMENT = r"(?i)^(#\D|(备?注|说明|notes?|source)\s*[:：])"
+_COMMENT = r"(?i)^(#\D|```|(备?注|说明|notes?|source)\s*[:：])"
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,13 @@ def find_side_table(sheet: Sheet, headers: Mapping[str, Sequence[str]], required
 
 
 def side_table(layout: Layout, numbers: Mapping[str, int]) -> SideTable:
-    """The rows that have anything in these columns, but for the header's repeats and notes."""
+    """The rows that have anything in these columns, but for the header's repeats, notes and a total."""
     body = pl.DataFrame({name: layout.cells(number) for name, number in numbers.items()})
     repeats = [pl.col(name).is_in(layout.headings[number].parts) for name, number in numbers.items()]
     first = pl.coalesce(pl.all())
     lone = pl.sum_horizontal(pl.all().is_not_null()) == 1
-    wanted = first.is_not_null() & ~pl.all_horizontal(repeats).fill_null(False) & ~(lone & first.str.contains(_COMMENT))
+    aside = lone & first.str.contains(_COMMENT) | first.str.contains("(?i)^(total|合计)$")
+    wanted = first.is_not_null() & ~pl.all_horizontal(repeats).fill_null(False) & ~aside
     kept = body.select(wanted).to_series()
     body, rows = body.filter(kept), kept.arg_true().cast(pl.Int64) + layout.first_row
     marks = decimal_marks(layout.sheet, [], None)

@@ -1,6 +1,6 @@
 """One sheet's projects, with every field parsed."""
 
-import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -11,7 +11,7 @@ from gridfolio.register.model import Source
 from gridfolio.register.notation.dates import order_shown
 from gridfolio.register.notation.money import CostUnit, stated_unit
 from gridfolio.register.notation.spelling import plain
-from gridfolio.register.schema import EXTRA, FIELDS
+from gridfolio.register.schema import EXTRA, FIELDS, Field
 from gridfolio.register.sheets import limits
 from gridfolio.register.sheets.sheet import Sheet
 from gridfolio.register.tables import values
@@ -20,6 +20,7 @@ from gridfolio.register.tables.coordinates import in_wgs84
 from gridfolio.register.tables.costs import column_unit, read_cost, read_money
 from gridfolio.register.tables.layout import Layout, find_layout
 from gridfolio.register.tables.mapping import Mapping, header_weight, is_fallback, map_columns
+from gridfolio.register.tables.row_checks import changed_headers, overlong_rows, report_money_left_out
 from gridfolio.register.tables.rows import NOTE, Rows, project_rows
 from gridfolio.settings.reading import ReadingSettings, Status
 from gridfolio.text import Text, listed
@@ -62,6 +63,7 @@ def read_table(table: Table, settings: ReadingSettings) -> Reading:
     layout, mapping, rows = table.layout, table.mapping, table.rows
     sheet, problems = layout.sheet, [*mapping.problems, *rows.problems]
     limits.refuse_above(limits.COLUMNS, len(sheet.columns), "columns", sheet.file, sheet.name)
+    problems += overlong_rows(layout, mapping, rows) + changed_headers(layout, mapping, rows)
     texts = {number: rows.cells[str(number)] for number in layout.headings}
     numeric = [texts[n] for name, n in mapping.columns.items() if FIELDS[name].type in ("money", "number")]
     if sheet.delimiter == ";":
@@ -76,26 +78,15 @@ def read_table(table: Table, settings: ReadingSettings) -> Reading:
     announcements = [*layout.titles, *(skipped.text for skipped in rows.skipped if skipped.reason == NOTE)]
     fields, factors, unit = _money(mapped, announcements, settings)
     if "cost" in fields:
-        _compare_totals(mapped["cost"], fields["cost"], rows)
+        report_money_left_out(mapped["cost"], fields["cost"], unit, rows)
 
-    for name, cells in mapped.items():
-        field = FIELDS[name]
-        match field.type:
-            case "text":
-                fields[name] = values.read_text(cells, field)
-            case "number" | "whole":
-                factors[name] = values.number_factor(cells, field)
-                fields[name] = values.read_number(cells, field, factors[name])
-            case "date":
-                dated = pl.concat(texts.values()).str.extract(r"^(\d\d?[-/.]\d\d?[-/.]\d+)").drop_nulls().unique()
-                order = settings.date_order or order_shown(cells.texts.drop_nulls().unique()) or order_shown(dated)
-                fields[name] = values.read_date(cells, order)
-            case "status":
-                fields[name] = values.read_status(cells, own_statuses(settings))
-            case "yes/no":
-                fields[name] = values.read_yes_or_no(cells)
-            case "shares":
-                fields[name] = values.read_shares(cells)
+    factors |= {
+        name: values.number_factor(cells, FIELDS[name])
+        for name, cells in mapped.items()
+        if FIELDS[name].type in ("number", "whole")
+    }
+    for name in [name for name in mapped if name not in fields]:
+        fields[name] = _parsed(mapped[name], FIELDS[name], factors.get(name, 1), texts.values(), settings)
     if mapping.subtype is not None:
         subtype = values.read_text(columns[mapping.subtype], FIELDS["driver"])
         joined = pl.concat_str(fields["driver"], subtype.alias("subtype"), separator=" / ", ignore_nulls=True)
@@ -125,6 +116,24 @@ def read_table(table: Table, settings: ReadingSettings) -> Reading:
     return Reading(projects, unit, replace(source, unread=unread, positions=mapping.columns, factors=factors), problems)
 
 
+def _parsed(
+    cells: Cells, field: Field, factor: float, sheet: Iterable[pl.Series], settings: ReadingSettings
+) -> pl.Series:
+    match field.type:
+        case "number" | "whole":
+            return values.read_number(cells, field, factor)
+        case "date":
+            return values.read_date(cells, settings.date_order or order_shown([cells.texts]) or order_shown(sheet))
+        case "status":
+            return values.read_status(cells, own_statuses(settings))
+        case "yes/no":
+            return values.read_yes_or_no(cells)
+        case "shares":
+            return values.read_shares(cells)
+        case _:
+            return values.read_text(cells, field)
+
+
 def _money(
     mapped: dict[str, Cells], announcements: list[str], settings: ReadingSettings
 ) -> tuple[dict[str, pl.Series], dict[str, float], CostUnit]:
@@ -138,25 +147,6 @@ def _money(
     factors = {name: unit.converted(1, own) for name, own in units.items() if name != "cost"}
     amounts |= {name: read_money(mapped[name], units[name], unit) for name in factors}
     return amounts, factors, unit
-
-
-def _compare_totals(cells: Cells, costs: pl.Series, rows: Rows) -> None:
-    """A sheet's own totals are a check on the reading. Sub-works are in their parent's cost already."""
-    total = float(costs.filter(rows.cells["heading"].is_null()).sum())
-    stated = [*rows.totals.values(), math.fsum(rows.totals.values())]
-    simple = cells.texts.str.contains(r"^[\d,]*(\.\d+)?$").all() and cells.decimal_mark(cells.texts) == "."
-    if (
-        rows.totals
-        and simple
-        and not any(math.isclose(t, s, rel_tol=0.005) for s in stated for t in (total, costs.sum()))
-    ):
-        row = max(rows.totals, key=rows.totals.__getitem__)
-        message = Text(
-            f"The sheet gives a total of {rows.totals[row]:,.2f}, but its projects add up to {total:,.2f}. "
-            "Check the total, and the rows that were skipped.",
-            f"表中的合计为 {rows.totals[row]:,.2f}，而各项目之和为 {total:,.2f}。请核对合计及被略过的行。",
-        )
-        cells.remark(message, "warning", row)
 
 
 def _with_parents(projects: pl.DataFrame, table: Table) -> pl.DataFrame:

@@ -45,7 +45,7 @@ def read_text(cells: Cells, field: Field) -> pl.Series:
         return pl.select(padded.otherwise(cells.texts)).to_series()
     # NA may be an id, and None a name, but no one's id is a dash.
     nothing = cells.texts.str.contains(r"^[-–—/]+$" if field.name in ("id", "name") else _NOTHING)
-    return pl.select(pl.when(~nothing).then(cells.texts)).to_series()
+    return pl.select(pl.when(~nothing).then(cells.texts.str.normalize("NFC"))).to_series()
 
 
 def number_factor(cells: Cells, field: Field) -> float:
