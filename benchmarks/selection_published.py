@@ -17,10 +17,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from gridfolio.links import declared_linkages
-from gridfolio.portfolio import select
-from gridfolio.register import read_register
-from gridfolio.settings.portfolio import PortfolioSettings
+import gridfolio
 
 DATA = Path(os.environ.get("GRIDFOLIO_DATA", Path(__file__).parents[2] / "shared" / "data")) / "benchmarks"
 NEWMAN1_OPTIMUM = 24_176_864.82
@@ -94,14 +91,13 @@ def newman1() -> Iterator[Instance]:
     )
 
 
-def solve(instance: Instance, seconds: float) -> Any:
+def ranked(instance: Instance) -> gridfolio.Result:
+    """Every stage before selection."""
     ids = [f"P{number:04}" for number in range(len(instance.columns["cost"]))]
-    register = read_register(pl.DataFrame({"id": ids, "name": ids, **instance.columns}))
     rows = [(ids[source], ids[target], kind) for source, target, kind in instance.links]
-    links = pl.DataFrame(rows, dict.fromkeys(["source", "target", "kind"], pl.String), orient="row")
-    ranking = pl.DataFrame({"id": ids, "priority": 0.5, "rank": 1, "cluster": 1})
-    settings = PortfolioSettings(**instance.settings, gap=0, time_limit=seconds, frontier=(), robustness_runs=0)
-    return select(register, ranking, declared_linkages(register, links), settings)
+    links = {"links": pl.DataFrame(rows, ["source", "target", "kind"], orient="row")} if rows else {}
+    table = pl.DataFrame({"id": ids, "name": ids, **instance.columns})
+    return gridfolio.plan(table, settings={"links": {"infer": False}}, **links)
 
 
 SETS = {
@@ -117,8 +113,9 @@ if __name__ == "__main__":
         instances, seconds = SETS[name]
         shortfalls, times = [], []
         for instance in instances():
-            began = time.perf_counter()
-            portfolio = solve(instance, seconds)
+            earlier, began = ranked(instance), time.perf_counter()
+            stop_at = {"gap": 0, "time_limit": seconds, "frontier": (), "robustness_runs": 0}
+            portfolio = gridfolio.replan(earlier, {"portfolio": instance.settings | stop_at}).portfolio
             times.append(time.perf_counter() - began)
             shortfalls.append(1 - portfolio.value / instance.best)
             print(

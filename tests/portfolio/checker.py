@@ -65,7 +65,7 @@ class Problem:
         finish, value = self.finish(id, start), value * float(self.share(id, start, self.years))
         if project.get("in_service") is None:
             return value / 1.06 ** (finish - self.years[0])
-        need = max(project["in_service"].year, self.years[0] - 1)
+        need = max(project["in_service"].year, self.years[0])
         return value * (0.8 ** (finish - need) if finish > need else 0.99 ** (need - finish))
 
     def partners(self, kind):

@@ -50,6 +50,12 @@ class Candidates:
         return np.where(self.fundable, self.benefit, np.nan) if self.basis == "benefit" else self.priority * self.cost
 
     @cached_property
+    def shares_after(self) -> Floats:
+        """The share of its cost that a project has spent after 0, 1, 2... years of work."""
+        spent = np.pad(self.shares.cumsum(axis=1), ((0, 0), (1, 0)))
+        return np.where(np.arange(spent.shape[1]) >= self.duration[:, None], 1.0, spent)
+
+    @cached_property
     def ids(self) -> list[str]:
         return self.table["id"].to_list()
 
@@ -88,7 +94,8 @@ def candidates_of(
     spent = np.where(committed, np.clip(np.where(np.isnan(stated), whole * complete / 100, stated), 0, whole), 0)
     cost = np.where(np.isnan(whole), np.nan, _difference(whole, spent))
     benefit = _counted_once(table["benefit"].to_numpy(), parent, ~np.isnan(cost))
-    duration, shares = _work(table)
+    one_period = np.ones(len(table), np.int64), np.ones((len(table), 1))
+    duration, shares = _work(table) if isinstance(settings.budget, dict) else one_period
     return Candidates(
         table.with_columns(spent_before=pl.Series(spent).fill_nan(0)),
         _basis(benefit[~np.isnan(cost)], settings),

@@ -52,21 +52,9 @@ class Case:
     def first_year(self) -> int:
         return self.budgets[0].year or 0
 
-    @cached_property
+    @property
     def duration(self) -> Ints:
-        return self.candidates.duration if self.yearly else np.ones(len(self.candidates), np.int64)
-
-    @cached_property
-    def _shares(self) -> Floats:
-        """By year of work, and then 0 for any other year."""
-        shares = self.candidates.shares if self.yearly else np.ones((len(self.candidates), 1))
-        return np.pad(shares, ((0, 0), (0, 1)))
-
-    @cached_property
-    def _shares_by(self) -> Floats:
-        """What is spent after 0, 1, 2... years of work."""
-        spent = np.pad(self._shares.cumsum(axis=1), ((0, 0), (1, 0)))
-        return np.where(np.arange(spent.shape[1]) >= self.duration[:, None], 1.0, spent)
+        return self.candidates.duration
 
     @cached_property
     def limits_in_force(self) -> list[Limit]:
@@ -80,10 +68,11 @@ class Case:
 
     def share_in(self, period: int, projects: Ints, starts: Ints) -> Floats:
         year = period - starts
-        return self._shares[projects, np.where((year >= 0) & (year < self.duration[projects]), year, -1)]
+        working = (year >= 0) & (year < self.duration[projects])
+        return np.where(working, self.candidates.shares[projects, year * working], 0.0)
 
     def share_budgeted(self, projects: Ints, starts: Ints) -> Floats:
-        return self._shares_by[projects, np.clip(self.periods - starts, 0, self.duration[projects])]
+        return self.candidates.shares_after[projects, np.clip(self.periods - starts, 0, self.duration[projects])]
 
     def timing(self, projects: Ints, starts: Ints) -> Floats:
         """The share of its value that a project earns: less if late, early or deferred, and for work left undone."""
@@ -91,8 +80,8 @@ class Case:
         if not self.yearly:
             return share
         settings, finish = self.settings, self.finish_year(projects, starts)
-        # Otherwise the longest overdue projects would be worth the least, for years that no plan can give back.
-        late = finish - np.maximum(self.candidates.need_year[projects], self.first_year - 1)
+        # What is overdue is needed in the first year. Otherwise it would rank last, for years that no plan gives back.
+        late = finish - np.maximum(self.candidates.need_year[projects], self.first_year)
         dated = (1 - np.where(late > 0, settings.late_loss, settings.early_loss)) ** np.abs(late)
         undated = (1 + settings.discount_rate) ** -(finish - self.first_year).astype(float)
         return np.asarray(share * np.where(np.isnan(late), undated, dated))

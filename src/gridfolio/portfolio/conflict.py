@@ -13,6 +13,7 @@ from gridfolio.portfolio.rules import DEMANDS, NONE, Rules
 from gridfolio.portfolio.solver.branching import least_excess
 from gridfolio.portfolio.solver.clock import Clock
 from gridfolio.portfolio.solver.program import ROUNDING
+from gridfolio.portfolio.solver.search import Search
 from gridfolio.portfolio.windows import Windows
 from gridfolio.portfolio.wording import described
 
@@ -36,7 +37,7 @@ def _minimal_conflict(case: Case, clock: Clock) -> tuple[Rules, bool]:
             minimal = False
             return rules
         if base_grew:
-            verdict = any_plan(case.with_rules(base), clock, briefly=True)
+            verdict = any_plan(case.with_rules(base), clock, Search.probe)
             if verdict.impossible:
                 return rules[:0]
             minimal &= verdict.schedule is not None
@@ -56,7 +57,7 @@ def _minimal_conflict(case: Case, clock: Clock) -> tuple[Rules, bool]:
 
 def _extra_money(case: Case, clock: Clock) -> pl.DataFrame:
     unlimited = case.with_rules(case.rules - case.rules.of("budget"))
-    schedule = any_plan(unlimited, clock).schedule
+    schedule = any_plan(unlimited, clock, Search.run).schedule
     if schedule is None:
         return YEARLY_AMOUNTS.to_frame()
     formulation = formulate(Windows(case, reach(case), elastic=case.periods))

@@ -1,5 +1,6 @@
 """Whether a set of rules admits any plan, decided on the few projects that its demands can reach."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,12 +42,12 @@ def reach(case: Case) -> Mask:
     return np.isin(np.arange(count), breadth_first_order(graph, count, return_predecessors=False))
 
 
-def any_plan(case: Case, clock: Clock, *, briefly: bool = False) -> Verdict:
-    """``briefly`` gives up on packing so tight that only a long search could decide it."""
+def any_plan(case: Case, clock: Clock, search: Callable[[Search], Incumbent]) -> Verdict:
     windows = Windows(case, reach(case))
     if windows.stuck.any():
         return Verdict(None, impossible=True)
     formulation = formulate(windows)
-    search = Search(Incumbent(formulation.program, np.inf), clock)
-    best = search.probe() if briefly else search.run()
+    if formulation.program.plainly_overdrawn:
+        return Verdict(None, impossible=True)
+    best = search(Search(Incumbent(formulation.program, np.inf), clock))
     return Verdict(None if best.plan is None else formulation.schedule(best.plan), best.bound == -np.inf)

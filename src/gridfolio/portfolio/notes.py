@@ -61,7 +61,7 @@ def _search(portfolio: Portfolio) -> Iterator[Problem]:
             Text(
                 f"This plan is valid, but the search stopped with a proof only that it is within {portfolio.gap:.2%} "
                 "of the best. A longer --time-limit may close that gap.",
-                f"本方案可行，但搜索结束时只能证明其与最优值的差距不超过 {portfolio.gap:.2%}。可加大 --time-limit 继续缩小差距。",
+                f"本方案可行，但只能证明其与最优值的差距不超过 {portfolio.gap:.2%}。可加大 --time-limit 缩小差距。",
             ),
             "warning",
         )
@@ -87,7 +87,7 @@ def _left_out(case: Case, portfolio: Portfolio) -> Iterator[Text]:
         names = _some(case, obliged)
         yield Text(
             f"Mandatory or committed, but not funded for lack of a cost: {names}. Enter their costs.",
-            f"以下必建或续建项目缺少投资额，未能安排：{names.zh}。请补填投资额。",
+            f"以下必选或续建项目缺少投资额，未能安排：{names.zh}。请补填投资额。",
         )
     if (no_cost & ~obliged).any():
         names = _some(case, no_cost & ~obliged)

@@ -20,8 +20,9 @@ Reweigh = Callable[[np.random.Generator, float], pl.DataFrame]
 
 SCALES = (1.1, 0.8, 1.5, 0.5, 0.9, 1.25, 0.7, 2.0, 0.6)
 """Multiples of the budget, the most telling first."""
-FRONTIER_WORK, FEWEST_SCALES = 1_500_000, 2
-ROBUSTNESS_RUNS, ROBUSTNESS_SIZE = 20, 10_000
+ROBUSTNESS_RUNS = 20
+FRONTIER_WORK, ROBUSTNESS_WORK = 500_000, 60_000
+"""Scenarios times the size of the program, in a default plan."""
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,12 @@ class Outcome:
 
 
 def default_scales(size: int) -> tuple[float, ...]:
-    return SCALES[: max(FEWEST_SCALES, FRONTIER_WORK // max(size, 1))]
+    return SCALES[: max(2, FRONTIER_WORK // max(size, 1))]
 
 
 def default_runs(size: int) -> int:
-    return ROBUSTNESS_RUNS if size <= ROBUSTNESS_SIZE else 0
+    """In tens, so that there are none where there is time for too few to tell."""
+    return min(ROBUSTNESS_RUNS, ROBUSTNESS_WORK // max(size, 1) // 10 * 10)
 
 
 def with_budget_scaled(case: Case, scale: float) -> Case:

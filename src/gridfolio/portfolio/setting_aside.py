@@ -1,5 +1,6 @@
 """Nothing inferred may make a plan impossible: the weakest inferences are set aside until one exists."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,27 +11,33 @@ from gridfolio.portfolio.formulation import formulate
 from gridfolio.portfolio.rules import NONE, Rules
 from gridfolio.portfolio.solver.clock import Clock
 from gridfolio.portfolio.solver.draft import Draft
+from gridfolio.portfolio.solver.incumbent import Incumbent
 from gridfolio.portfolio.solver.program import Ints, Mask
+from gridfolio.portfolio.solver.search import Search
 from gridfolio.portfolio.windows import Windows
 
 MOST_TRIALS = 60
 """For each kind of inference. After that, a batch that fails is set aside whole."""
+MOST_REARRANGED = 3000
+"""Among more demands than this, packing them greedily loses too little to be worth a search."""
 
 
-def made_possible(case: Case, clock: Clock) -> tuple[Case, Verdict]:
+def made_possible(case: Case, clock: Clock, *, sketch: bool = False) -> tuple[Case, Verdict]:
     """The case less the inferences that cannot hold, with a schedule. Failing that, its declared rules alone."""
-    declared = case.rules - case.rules.inferred
-    if case.rules.inferred and (verdict := any_plan(case, clock, briefly=True)).schedule is not None:
+    declared, trial = case.rules - case.rules.inferred, Search.glance if sketch else Search.probe
+    if case.rules.inferred and (verdict := any_plan(case, clock, trial)).schedule is not None:
         return case, verdict
-    if (verdict := any_plan(case.with_rules(declared), clock)).schedule is None or not case.rules.inferred:
+    verdict = any_plan(case.with_rules(declared), clock, Search.probe if sketch else Search.run)
+    if verdict.schedule is None or not case.rules.inferred:
         return case.with_rules(declared), verdict
 
-    kept, suspects = _Kept(case, clock, declared, verdict.schedule), _consistent(case)
-    if not kept.admits(suspects):
+    kept, suspects = _Kept(case, clock, trial, declared, verdict.schedule), _consistent(case)
+    if len(suspects) == len(case.rules.inferred) or not kept.admits(suspects):
         # When money is short, a mandatory class yields before a link: a station is no use without its lines.
         kept.add_by_halves(suspects - suspects.of("mandatory", "under_way"))
-        kept.add_while_affordable(suspects.of("mandatory"))
-        kept.add_by_halves(suspects.of("under_way"))
+        demands = suspects.of("mandatory")
+        kept.add_greedily(demands if sketch or len(demands) > MOST_REARRANGED else kept.add_longest_run(demands))
+        kept.add_by_halves(suspects.of("under_way"), 1 if sketch else MOST_TRIALS)
     case = replace(case, rules=kept.rules, set_aside=case.set_aside + (case.rules - kept.rules))
     return case, Verdict(kept.schedule, impossible=False)
 
@@ -64,39 +71,44 @@ class _Kept:
 
     case: Case
     clock: Clock
+    trial: Callable[[Search], Incumbent]
     rules: Rules
     schedule: Ints
 
     def admits(self, more: Rules) -> bool:
         """Add these rules if a plan that keeps them is soon found."""
         if more:
-            found = any_plan(self.case.with_rules(self.rules + more), self.clock, briefly=True).schedule
+            found = any_plan(self.case.with_rules(self.rules + more), self.clock, self.trial).schedule
             if found is None:
                 return False
             self.rules, self.schedule = self.rules + more, found
         return True
 
-    def add_by_halves(self, suspects: Rules) -> None:
+    def add_by_halves(self, suspects: Rules, most_trials: int = MOST_TRIALS) -> None:
         """Add those that a plan can keep, strongest first, halving each batch that fails."""
         reached = suspects.touching(reach(self.case.with_rules(self.rules + suspects)))
         self.rules += suspects[~reached]
         batches, trials = [suspects[reached]], 0
         while batches:
             batch, trials = batches.pop(), trials + 1
-            if not self.admits(batch) and len(batch) > 1 and trials < MOST_TRIALS:
+            if not self.admits(batch) and len(batch) > 1 and trials < most_trials:
                 batches += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
 
-    def add_while_affordable(self, demands: Rules) -> None:
-        """Add the longest run of demands that a plan can keep, and then each later one that still fits."""
-        if self.admits(demands):
-            return
-        too_many = len(demands)
+    def add_longest_run(self, demands: Rules) -> Rules:
+        """Add as many of the first demands as any arrangement has room for, and return the others."""
+        too_many = len(demands) + 1
         while too_many > 1:
             count = too_many // 2
-            demands, too_many = (
-                (demands[count:], too_many - count) if self.admits(demands[:count]) else (demands, count)
-            )
+            if self.admits(demands[:count]):
+                demands, too_many = demands[count:], too_many - count
+            else:
+                too_many = count
+        return demands
 
+    def add_greedily(self, demands: Rules) -> None:
+        """Add each demand that fits into the schedule as it stands."""
+        if not demands:
+            return
         case = self.case.with_rules(self.rules)
         formulation = formulate(Windows(case, reach(case.with_rules(self.rules + demands))))
         program = formulation.program

@@ -18,7 +18,7 @@ DEFAULT_WORK = 5_000_000
 """Nodes times columns, for the last step of a search with no time limit."""
 FIRST_PLAN_SECONDS = 5
 """However short the limit, this long is allowed for meeting the user's demands where no greedy plan does."""
-SKETCH_GAP = 0.01
+SKETCH_GAP = 0.005
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ def seconds_for(case: Case) -> float:
     return case.settings.time_limit or DEFAULT_SECONDS
 
 
-def prepared(case: Case, clock: Clock) -> tuple[Formulation, Ints] | Solution:
+def prepared(case: Case, clock: Clock, *, sketch: bool = False) -> tuple[Formulation, Ints] | Solution:
     """The program and a valid plan of it, or else the solution that says why there is none."""
-    case, verdict = made_possible(case, Clock(max(clock.left, FIRST_PLAN_SECONDS), clock.stop))
+    case, verdict = made_possible(case, Clock(max(clock.left, FIRST_PLAN_SECONDS), clock.stop), sketch=sketch)
     if verdict.schedule is None:
         return Solution(Windows.of_all(case), "infeasible" if verdict.impossible else "unknown")
     formulation = formulate(Windows.of_all(case))
@@ -53,7 +53,7 @@ def solve(
     case: Case, clock: Clock, *, sketch: bool = False, on_progress: Callable[[Solution], None] | None = None
 ) -> Solution:
     """A ``sketch`` is the quick plan of one scenario among many."""
-    if isinstance(ready := prepared(case, clock), Solution):
+    if isinstance(ready := prepared(case, clock, sketch=sketch), Solution):
         return ready
     (formulation, start), settings = ready, case.settings
     program = formulation.program

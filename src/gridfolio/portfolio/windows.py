@@ -95,8 +95,7 @@ class Windows:
     def timely(self) -> Mask:
         """Slots that readiness, deadlines and the horizon allow."""
         case, rules = self.case, self.case.rules
-        projects, starts = self.starts(np.arange(len(self.among)))
-        last = np.full(len(projects), np.inf)
+        last = np.full(len(self.among), np.inf)
         dated = rules.of("deadline").project
         last[dated] = case.candidates.deadline[dated]
         going = rules.of("under_way").project
@@ -104,9 +103,9 @@ class Windows:
         last[going] = np.minimum(last[going], np.fmax(unpaused, case.candidates.need_year[going]))
         if rules.of("horizon"):
             last = np.minimum(last, case.first_year + case.periods - 1)
-        barred = case.finish_year(projects, starts) > last[:, None]
-        waiting = rules.of("not_ready").project
-        barred[waiting] |= starts[waiting] == 0
+        first = np.isin(np.arange(len(last)), rules.of("not_ready").project).astype(int)
+        projects, starts = self.starts(np.flatnonzero(self.among))
+        barred = (starts < first[projects]) | (case.finish_year(projects, starts) > last[projects])
         return np.asarray(self.total(projects[:, 0], barred) == 0)
 
     @cached_property

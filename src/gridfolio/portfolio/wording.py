@@ -10,7 +10,8 @@ from gridfolio.text import Text, listed
 
 def quoted(case: Case, projects: list[int], most: int = 3) -> Text:
     names = case.candidates.names
-    return listed([Text(f"'{names[project]}'", f"“{names[project]}”") for project in projects], most)
+    shown = [Text(f"'{names[project]}'", f"“{names[project]}”") for project in projects[:most]]
+    return shown[0] if len(projects) == 1 else listed([*shown, *[Text("", "")] * (len(projects) - most)], most)
 
 
 def described(case: Case, rules: Rules) -> pl.DataFrame:
@@ -53,7 +54,7 @@ def _sentence(case: Case, rule: Rule) -> Text:
         "coexists": Text(f"{name} and {others} go together.", f"{name.zh}与{others.zh}须同步建设。"),
         "excludes": Text(f"{name} and {others} exclude each other.", f"{name.zh}与{others.zh}互斥。"),
         "cluster": Text(f"{name} is funded whole with {others}.", f"{name.zh}须与{others.zh}整群安排。"),
-        "pin_out": Text(f"{name} is pinned out.", f"{name.zh}已指定不安排。"),
+        "pin_out": Text(f"{name} is pinned out.", f"{name.zh}已指定不入选。"),
         "cancelled": Text(f"{name} is cancelled.", f"{name.zh}已取消。"),
         "no_cost": Text(f"{name} has no cost, so it cannot be funded.", f"{name.zh}缺少投资额，无法安排。"),
         "under_way": Text(f"{name} is under way and goes on without a pause.", f"{name.zh}为续建项目，应连续施工。"),
@@ -65,9 +66,9 @@ def _sentence(case: Case, rule: Rule) -> Text:
 
 def _demand(case: Case, kind: str, project: int, duplicates: list[int]) -> Text:
     state = {
-        "pin_in": Text("pinned in", "已指定安排"),
+        "pin_in": Text("pinned in", "已指定入选"),
         "committed": Text("committed", "为续建项目"),
-        "mandatory": Text("mandatory", "为必建项目"),
+        "mandatory": Text("mandatory", "为必选项目"),
     }[kind]
     name = quoted(case, [project])
     en, zh = f"{name} is {state}", f"{name.zh}{state.zh}"

@@ -60,7 +60,7 @@ class PortfolioSettings(Section):
     frontier: tuple[PositiveFloat, ...] | None = Field(None, max_length=1000)
     """Multiples of the budget at which the frontier is traced. By default up to ten, fewer on a large register."""
     robustness_runs: int | None = Field(None, ge=0, le=10_000)
-    """Plans made with varied costs and weights. By default 20 on a small register and none on a large one."""
+    """Plans made with varied costs and weights. By default up to 20, and none on a large one."""
     cost_range: float = Field(0.2, ge=0, lt=1)
     """In those plans, each cost varies by up to this share either way."""
     weight_range: float = Field(0.3, ge=0, lt=1)

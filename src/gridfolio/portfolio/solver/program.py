@@ -85,6 +85,15 @@ class Program:
         """Safely below any plan's value. A bound under this proves that there is no plan."""
         return float(-self.most(-self.value).sum() - 1e-6 * self.most(np.abs(self.value)).sum() - 1e-9)
 
+    @property
+    def plainly_overdrawn(self) -> bool:
+        """Whether even each unit's lightest column overdraws the resources taken together."""
+        if not self.units:
+            return False
+        bounds = self.bounds[: self.shared]
+        least = -self.most(-self.resources.sum(axis=0)).sum()
+        return bool(least - bounds.sum() > 1e-9 * (np.abs(bounds).sum() + np.abs(self.resources.data).sum()))
+
     def most(self, scores: Floats) -> Floats:
         """The highest score among each unit's columns."""
         return np.maximum.reduceat(scores, self.first[:-1])

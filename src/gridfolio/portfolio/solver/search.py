@@ -16,7 +16,7 @@ from gridfolio.portfolio.solver.program import IDLE, Ints, Mask
 from gridfolio.portfolio.solver.relaxation import relax
 from gridfolio.portfolio.solver.simplex import Relaxation, Simplex
 
-GLANCE, BRIEF = Effort(20, brief=True), Effort(200, brief=True)
+BRIEFEST, BRIEF = Effort(20, brief=True), Effort(200, brief=True)
 BRIEF_COLUMNS = 400
 """A program this small is tried whole at once."""
 DIVE_COLUMNS = 2000
@@ -45,8 +45,13 @@ class Search:
             self._branch(self.best.promising(), Effort(nodes or None), whole=True)
         return self.best
 
+    def glance(self) -> Incumbent:
+        """A greedy plan, if there is one."""
+        self._construct(None)
+        return self.best
+
     def probe(self) -> Incumbent:
-        """Any plan that is soon found."""
+        """Any plan that is soon found. It gives up on packing so tight that only a long search could decide it."""
         self._construct(None)
         self._round()
         if self.best.program.columns <= DIVE_COLUMNS:
@@ -59,7 +64,7 @@ class Search:
         if not self.best.proven:
             self._construct(start)
         if not self.done and np.count_nonzero(promising := self.best.promising()) <= BRIEF_COLUMNS:
-            self._branch(promising, GLANCE, whole=True)
+            self._branch(promising, BRIEFEST, whole=True)
         return self.best
 
     def _construct(self, start: Ints | None) -> None:
@@ -103,9 +108,8 @@ class Search:
             return
         if np.count_nonzero(promising := self.best.promising()) <= BRIEF_COLUMNS:
             self._branch(promising, BRIEF, whole=True)
-        else:
+        elif self.best.relaxation:
             self._bound_by_largest(promising)
-        if self.best.relaxation and not self.done:
             self._improve(self.best.relaxation)
 
     def _bound_by_largest(self, allowed: Mask) -> None:
