@@ -40,7 +40,8 @@ def compute(job: "Job", reading: Reading, method: Method, settings: "Settings", 
             if method.workspace:
                 from gridfolio.workbench.store.applying import apply_workspace
 
-                inputs, settings = apply_workspace(method.workspace, inputs, settings, method.scenario)
+                inputs, settings, unmatched = apply_workspace(method.workspace, inputs, settings, method.scenario)
+                show_problems(unmatched, settings.language or inputs.register.language)
             if out:
                 inputs = inputs.with_earlier_links(earlier_reviews(out, inputs.register))
         return run(job, inputs, settings, watch)

@@ -86,13 +86,14 @@ class Desk:
     """The last funded plan before the latest change."""
     shown: int = 0
     """Rises whenever one of those changes."""
+    attempts: int = 0
+    """Rises whenever a new plan is asked for."""
     chores: dict[Role, Task] = field(default_factory=dict)
     """The last training and extraction, by the role of the file that they make."""
     picks: dict[str, list[int]] = field(default_factory=dict)
     """The keys of the projects lately picked in charts."""
     _order: Order | None = None
     _planning: Task | None = None
-    _attempts: int = 0
     _worker: Worker = field(default_factory=Worker)
     _lock: threading.RLock = field(default_factory=threading.RLock)
 
@@ -127,7 +128,7 @@ class Desk:
     @property
     def stamp(self) -> str:
         """Changes whenever a page may have something new to show."""
-        return f"{self.shown}-{self._attempts}-{'busy' if self.task else 'idle'}"
+        return f"{self.shown}-{self.attempts}-{'busy' if self.task else 'idle'}"
 
     @property
     def is_behind(self) -> bool:
@@ -146,7 +147,7 @@ class Desk:
                 return
             if self._planning:
                 self._planning.stop.set()
-            self._order, self._attempts = order, self._attempts + 1
+            self._order, self.attempts = order, self.attempts + 1
             self._planning = self._worker.start(lambda task: self._fulfil(order, task, language))
 
     def make(self, role: Role, chore: Callable[[Task, Path], Iterable[Problem]], language: Language) -> None:
@@ -206,7 +207,9 @@ class Desk:
             self.plan = Plan(result, reading.roster, decisions, fulfilled)
             self.shown += 1
 
-        ranked = run("plan", inputs, settings.changed({"portfolio": {"budget": None}}), watch, last and last.result)
+        ranked = run(
+            "plan", inputs, settings.changed({"portfolio": {"budget": None}}), watch, last.result if last else None
+        )
         if not last:
             show(ranked, None)
         watch.improved = show

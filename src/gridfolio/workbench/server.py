@@ -22,7 +22,7 @@ from gridfolio.text import Language, Text
 from gridfolio.workbench import uploads
 from gridfolio.workbench.desk import Desk
 from gridfolio.workbench.guard import Guard
-from gridfolio.workbench.pages import ACTIONS, PAGES, frame
+from gridfolio.workbench.pages import ACTIONS, FETCHED, PAGES, frame
 from gridfolio.workbench.rendering import advice
 from gridfolio.workbench.store import Workspace
 from gridfolio.workbench.store.decisions import OvertakenError
@@ -42,7 +42,7 @@ def application(desk: Desk, token: str, port: int) -> ASGIApp:
     def route(path: str, handler: Handler, method: str) -> Route:
         async def endpoint(request: Request) -> Response:
             body = await request.body()
-            return await run_in_threadpool(lambda: _answer(handler, visit_of(request, body), method == "GET"))
+            return await run_in_threadpool(lambda: _answer(handler, visit_of(request, body), path in PAGES))
 
         return Route(path, endpoint, methods=[method], max_body_size=_FORM_BYTES)
 
@@ -54,7 +54,7 @@ def application(desk: Desk, token: str, port: int) -> ASGIApp:
             return _refusal(visit, error, as_page=False)
 
     routes: list[BaseRoute] = [
-        *(route(path, handler, "GET") for path, handler in PAGES.items()),
+        *(route(path, handler, "GET") for path, handler in (PAGES | FETCHED).items()),
         *(route(path, handler, "POST") for path, handler in ACTIONS.items()),
         Route("/upload", upload, methods=["PUT"]),
         Route("/plotly.js", lambda _: _library(plotly_script())),

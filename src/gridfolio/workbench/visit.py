@@ -102,7 +102,7 @@ class Visit:
     def done(
         self, message: Text | None = None, *, go: str | None = None, undo: int | None = None, html: str | None = None
     ) -> Response:
-        """The answer to an action. The browser puts ``html`` in the form's place, else shows ``go`` or this page anew."""
+        """An action's answer. The browser puts ``html`` in the form's place, else shows ``go`` or this page anew."""
         return JSONResponse({"message": message and message[self.language], "go": go, "undo": undo, "html": html})
 
     def attachment(self, content: bytes, name: str) -> Response:

@@ -1,23 +1,25 @@
-"""The pages, in the order of a planner's work, and the actions that their forms send."""
+"""The pages, in the order of a planner's work, what their scripts fetch, and the actions that their forms send."""
 
 from gridfolio.workbench.pages import charts, deciding, explore, frame, project, register, review, scenarios, what_if
 
 PAGES = {
     "/": frame.home,
-    "/status": frame.status,
     "/register": register.page,
-    "/register/blank": register.blank,
-    "/register/filled": register.filled,
     "/projects": explore.page,
-    "/projects/named": explore.named,
     "/project": project.page,
-    "/chart": charts.chart,
     "/review": review.page,
     "/plan": what_if.page,
     "/scenarios": scenarios.page,
     "/scenarios/comparison": scenarios.comparison,
-    "/download": scenarios.download,
     "/decisions": deciding.page,
+}
+FETCHED = {
+    "/status": frame.status,
+    "/register/blank": register.blank,
+    "/register/filled": register.filled,
+    "/projects/named": explore.named,
+    "/chart": charts.chart,
+    "/download": scenarios.download,
 }
 ACTIONS = {
     "/language": frame.choose_language,

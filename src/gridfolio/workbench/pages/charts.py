@@ -8,6 +8,7 @@ from starlette.responses import JSONResponse, Response
 from gridfolio.report import figures
 from gridfolio.report.figures import Figure
 from gridfolio.report.figures.networks import NETWORK_POINTS
+from gridfolio.report.figures.style import GREY
 from gridfolio.workbench.desk import Plan
 from gridfolio.workbench.pages.explore import Selection
 from gridfolio.workbench.visit import Visit
@@ -23,8 +24,10 @@ _OF_PLAN: dict[str, Callable[..., Figure | None]] = {
 
 def chart(visit: Visit) -> Response:
     """Null where there is nothing to draw."""
-    name, plan = visit.fields.get("name", ""), visit.plan()
-    if name in _OF_PROJECTS:
+    name, plan = visit.fields.get("name", ""), visit.desk.plan
+    if plan is None:
+        drawn = None
+    elif name in _OF_PROJECTS:
         drawn = _with_selection(_OF_PROJECTS[name], plan, visit)
     else:
         drawn = _OF_PLAN[name](plan.result, visit.language) if name in _OF_PLAN else None
@@ -42,5 +45,6 @@ def _with_selection(draw: Callable[..., Figure | None], plan: Plan, visit: Visit
     for trace in drawn["data"] if drawn else ():
         if "customdata" in trace:
             trace["selectedpoints"] = [at for at, one in enumerate(trace["customdata"]) if one in selected]
-            trace["unselected"] = {"marker": {"opacity": 0.12}}
+            trace["unselected"] = {"marker": {"color": GREY, "opacity": 0.25}}
+            trace["selected"] = {"marker": {"opacity": 1}}
     return drawn

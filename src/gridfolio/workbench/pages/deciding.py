@@ -13,7 +13,7 @@ from gridfolio.workbench.desk import Reading
 from gridfolio.workbench.pages.explore import key_named
 from gridfolio.workbench.paging import Paged, searched
 from gridfolio.workbench.store.applying import VERDICTS, reviews_in, with_reviews
-from gridfolio.workbench.store.decisions import Change, Subject, after
+from gridfolio.workbench.store.decisions import Change, Subject, Verdict, after
 from gridfolio.workbench.visit import Visit
 
 
@@ -48,8 +48,7 @@ def page(visit: Visit) -> Response:
 
 def decide(visit: Visit) -> Response:
     changes = visit.form(Changes).changes
-    verdict = changes[-1].verdict
-    return made(visit, changes, VERDICTS[verdict] if verdict else Text("Withdrawn", "已撤回"))
+    return made(visit, changes, _said(changes[-1].verdict))
 
 
 def pin(visit: Visit) -> Response:
@@ -62,8 +61,14 @@ def pin(visit: Visit) -> Response:
 
 
 def undo(visit: Visit) -> Response:
-    _record(visit, visit.workspace.decisions.reversal(visit.form(Action).action))
-    return visit.done(Text("Undone", "已撤销"))
+    changes = visit.workspace.decisions.reversal(visit.form(Action).action)
+    _record(visit, changes)
+    what = _said(changes[0].was if changes else None)
+    return visit.done(Text(f"Undone: {what.en.lower()}", f"已撤销：{what.zh}"))
+
+
+def _said(verdict: Verdict | None) -> Text:
+    return VERDICTS[verdict] if verdict else Text("Withdrawn", "已撤回")
 
 
 def move(visit: Visit) -> Response:
@@ -85,7 +90,7 @@ def forget_unmatched(visit: Visit) -> Response:
     unmatched = visit.reading().roster.described(visit.workspace.decisions.standing()).filter(~pl.col("match"))
     entries = unmatched.select("kind", "source", "target", "verdict").iter_rows()
     changes = [Change(Subject(*subject), verdict, None) for *subject, verdict in entries]
-    return made(visit, changes, Text("Withdrawn", "已撤回"))
+    return made(visit, changes, _said(None))
 
 
 def made(visit: Visit, changes: list[Change], message: Text) -> Response:

@@ -55,7 +55,7 @@ def page(visit: Visit) -> Response:
         skipped = [(source.sheet, row) for source in sources for row in source.skipped]
         decisions = reading.roster.described(visit.workspace.decisions.standing())
         context |= {
-            "problems": Paged.of(worst_first, visit, "problems", 10),
+            "problems": Paged.of(worst_first, visit, "problems", 5),
             "skipped": Paged.of(skipped, visit, "skipped", 10),
             "unmatched": len(decisions.filter(~pl.col("match"))),
             "examples": _examples(reading, columns, visit.language),
@@ -121,8 +121,8 @@ def take_demo(visit: Visit) -> Response:
     files: dict[Role, UUID] = {"register": uuid4(), "glossary": uuid4()}
     _, glossary = write_register(made_up, batches.opened(files["register"]))
     glossary.rename(batches.opened(files["glossary"]) / glossary.name)
-    changes = {"portfolio": {"budget": made_up.budget}}
-    demo = Setup(files=files, changes=changes, started=True, demo=True)
+    budget = made_up.table.select((pl.sum("cost") / 2).round_sig_figs(2)).item()
+    demo = Setup(files=files, changes={"portfolio": {"budget": budget}}, started=True, demo=True)
     # Another tab may have been given a real register meanwhile.
     visit.workspace.change(lambda setup: setup if setup.files else demo)
     return visit.done(go=visit.url("/plan"))
@@ -164,7 +164,7 @@ def start(visit: Visit) -> Response:
 
 def extract(visit: Visit) -> Response:
     """Fill the register's blanks from the studies or, with no register, make one of them."""
-    from gridfolio import documents
+    from gridfolio.documents.extraction import extract as extract_studies
 
     desk, setup = visit.desk, visit.workspace.setup()
     settings = desk.settings(setup).changed({"language": visit.language})
@@ -174,7 +174,7 @@ def extract(visit: Visit) -> Response:
         )
 
     def chore(task: Task, out: Path) -> list[Problem]:
-        extraction = documents.extract(
+        extraction = extract_studies(
             visit.workspace.batches.folder(setup.files["studies"]),
             out,
             register=desk.file(setup, "register"),

@@ -1,7 +1,7 @@
 """Reviewing the inferred links, a pair at a time."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import polars as pl
 from pydantic import BaseModel
@@ -48,7 +48,7 @@ def page(visit: Visit) -> Response:
         visit.catch_up()
     queue = verdicts_on(plan.to_review, reviews).filter(pl.col("verdict").is_null())
     turn = Paged.of(queue, visit, "pair", 1)
-    context = {}
+    context: dict[str, Any] = {}
     for link in turn.rows:
         source, target = link["source_key"], link["target_key"]
         pair = pl.concat(plan.projects.filter(key=key).select(_COMPARED) for key in (source, target))

@@ -100,17 +100,11 @@ def restore(visit: Visit) -> Response:
     scenario.refuse_other_unit(visit.reading().inputs.register.cost_unit)
     now, then = dict(decisions.standing().filter(IS_PIN).select("source", "verdict").iter_rows()), scenario.record.pins
     differing = [key for key in now | then if now.get(key) != then.get(key)]
-    action = decisions.make(Change(Subject("pin", key, key), now.get(key), then.get(key)) for key in differing)
+    decisions.make(Change(Subject("pin", key, key), now.get(key), then.get(key)) for key in differing)
     visit.workspace.change(
         lambda setup: setup.but(changes=setup.without(*_WHAT_IF).changes | scenario.record.changes, started=True)
     )
-    if differing:
-        message = Text(
-            f"Going on from '{scenario.name}'. Pins changed: {len(differing):,}",
-            f"已载入“{scenario.name}”，{len(differing):,} 项指定随之改变",
-        )
-        return visit.done(message, go=visit.url("/plan"), undo=action)
-    return visit.done(Text(f"Going on from '{scenario.name}'", f"已载入“{scenario.name}”"), go=visit.url("/plan"))
+    return visit.done(Text(f"Loaded '{scenario.name}'", f"已载入“{scenario.name}”"), go=visit.url("/plan"))
 
 
 def remove(visit: Visit) -> Response:

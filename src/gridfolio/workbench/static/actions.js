@@ -3,7 +3,8 @@
 
 const TOAST_MS = 5000;
 const TYPING_MS = 200;
-const undoable = JSON.parse(sessionStorage.getItem("undoable") ?? "[]");
+// Kept under an address that changes at every start, since the next workbench on this port may be another's.
+const undoable = JSON.parse(sessionStorage.getItem(document.body.dataset.undo) ?? "[]");
 let acting = 0;
 let toastTimer;
 let typingTimer;
@@ -47,7 +48,7 @@ async function act(address, fields, form) {
   const answer = await (await send(address, { method: "POST", body: new URLSearchParams(fields) }))?.json();
   if (!answer) return;
   if (answer.undo) undoable.push(answer.undo);
-  sessionStorage.setItem("undoable", JSON.stringify(undoable));
+  sessionStorage.setItem(document.body.dataset.undo, JSON.stringify(undoable));
   if (answer.html) form.outerHTML = answer.html;
   else if (form?.matches("[data-reload]")) location.reload();
   else await show(answer.go ?? location.href);

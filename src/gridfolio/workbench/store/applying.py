@@ -57,7 +57,7 @@ def pins_of(scenario: Scenario) -> pl.DataFrame:
 
 def apply_workspace(
     folder: Path, inputs: Inputs, settings: Settings, scenario_name: str | None = None
-) -> tuple[Inputs, Settings]:
+) -> tuple[Inputs, Settings, tuple[Problem, ...]]:
     """For a command: add the reviews, and the scenario's pins or else the current ones. Warn of the unmatched."""
     workspace = Workspace(folder)
     standing = workspace.decisions.standing()
@@ -69,7 +69,7 @@ def apply_workspace(
     unmatched = tuple(_unmatched(row) for row in decisions.filter(~pl.col("match")).iter_rows(named=True))
     register = replace(inputs.register, problems=unmatched + inputs.register.problems)
     inputs = replace(inputs, register=register).with_earlier_links(reviews_in(decisions))
-    return inputs, with_pins(settings, decisions, register)
+    return inputs, with_pins(settings, decisions, register), unmatched
 
 
 def _unmatched(decision: dict[str, str]) -> Problem:

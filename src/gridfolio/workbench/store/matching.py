@@ -33,6 +33,7 @@ def traits_of(register: Register) -> pl.DataFrame:
             "cost",
             "in_service",
             title="name",
+            namesakes=pl.len().over(_folded(pl.col("name"))),
             particulars=pl.concat_list(
                 numbers, "named", pl.col("phase", "circuit", "lot", "option").cast(pl.String).fill_null("")
             ).list.join("|"),
@@ -45,8 +46,9 @@ def _folded(text: pl.Expr) -> pl.Expr:
     return plain.replace("", None)
 
 
-def _same(*traits: str) -> pl.Expr:
-    return pl.any_horizontal(pl.col(trait) == pl.col(f"{trait}_right") for trait in traits).fill_null(False)
+def _agreeing(*traits: str) -> pl.Expr:
+    """How many of them are stated, and equal."""
+    return pl.sum_horizontal(pl.col(trait) == pl.col(f"{trait}_right") for trait in traits)
 
 
 def _extends(names: dict[str, str]) -> bool:
@@ -65,11 +67,11 @@ _BY_CONTENT = (
     (("name", *_SETTING, *_DETAILS, "id"), _ALWAYS),
     (("name", *_SETTING), _ALWAYS),
     *((("name", *_SETTING, detail), pl.col(detail).is_not_null()) for detail in _DETAILS),
-    (("name",), _NOT_MOVED | _same("id", "cost", "description")),
+    (("name",), _NOT_MOVED | (_agreeing("id", "cost", "description") >= 2)),
     (("name", "description"), _NOT_MOVED & pl.col("description").is_not_null()),
-    (("particulars", *_SETTING, "description"), _same("cost") & pl.col("description").is_not_null()),
+    (("particulars", *_SETTING, "description"), _agreeing("cost", "description") == 2),
 )
-_BY_ID = ((("id", "name"), _NOT_MOVED), (("id", "particulars"), _RENAMED))
+_BY_ID = ((("id", "namesakes", "name"), _NOT_MOVED), (("id", "namesakes", "particulars"), _RENAMED))
 
 
 def match(earlier: pl.DataFrame, later: pl.DataFrame) -> pl.DataFrame:
