@@ -36,19 +36,19 @@ def test_the_summary_opens_with_the_decision_and_holds_its_figures_as_numbers(bo
 def test_the_submission_sums_by_owner_voltage_and_new_or_continuing(book, read_sheet):
     rows = read_sheet(book, "Submission", header_row=4)
     assert [(row["Name"], row["Cost ($M)"]) for row in rows] == [
-        ("Total", 150),
-        ("North Grid subtotal", 100),
-        ("220 kV · New", 50),
+        ("Total (5)", 150),
+        ("North Grid subtotal (3)", 100),
+        ("220 kV · New (1)", 50),
         ("Alder substation", 50),
-        ("110 kV · Continuing", 20),
+        ("110 kV · Continuing (1)", 20),
         ("Birch rebuild", 20),
-        ("110 kV · New", 30),
+        ("110 kV · New (1)", 30),
         ("Alder outlet line", 30),
-        ("South Grid subtotal", 40),
-        ("110 kV · New", 40),
+        ("South Grid subtotal (1)", 40),
+        ("110 kV · New (1)", 40),
         ("Cedar option 1", 40),
-        ("Not stated subtotal", 10),
-        ("New", 10),
+        ("Not stated subtotal (1)", 10),
+        ("New (1)", 10),
         ("Dogwood phase 2", 10),
     ]
     parts = ["Spent before ($M)", "2027 ($M)", "2028 ($M)", "Later years ($M)"]

@@ -92,7 +92,7 @@ COLUMNS = {
         clusters=("Clusters", "项目群数"),
         broken=("Rules broken", "违反要求数"),
     ),
-    **_columns("number", bound=("Bound", "限值"), used=("Plan uses", "方案用量")),
+    **_columns("number", need=("Need", "必要性"), bound=("Bound", "限值"), used=("Plan uses", "方案用量")),
     **_columns(
         "money",
         budget=("Budget", "预算"),
@@ -118,7 +118,6 @@ COLUMNS = {
         balance=("Balance", "规模均衡度"),
         loss=("Loss", "损失函数"),
         default_weight=("Default weight", "默认权重"),
-        need=("Need", "必要性"),
     ),
     **_columns(
         "share",
@@ -166,7 +165,7 @@ CODES: dict[str, Mapping[Any, Text]] = {
         prefecture=("prefecture", "地市"),
         province=("province or state", "省"),
     ),
-    "severity": _words(error=("error", "错误"), warning=("warning", "警告"), note=("note", "说明")),
+    "severity": _words(error=("Error", "错误"), warning=("Warning", "注意"), note=("Note", "说明")),
     "pattern": _words(compact=("compact", "紧凑型"), decentralised=("decentralised", "分散型")),
     "mode": _words(within=("Within categories", "类内网络"), cross=("Across categories", "跨类网络")),
     "layer": _words(

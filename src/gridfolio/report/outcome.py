@@ -181,7 +181,7 @@ def attention(result: Result) -> list[Problem]:
         notes.append(Problem(message, "note"))
     if suggested := _suggested(result):
         message = Text(
-            f"Suggested links that bind nothing until they are confirmed in the workbook: {suggested:,}.",
+            f"The workbook has {counted(suggested, 'suggested link')} to review. None binds the plan until confirmed.",
             f"有 {suggested:,} 条建议关联待审核，在工作簿中确认后才会生效。",
         )
         notes.append(Problem(message, "note"))

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
 from typing import Self
 
 import polars as pl
@@ -34,6 +36,11 @@ class Table:
             rows.select(values.name for values in rows if _filled(values) or values.name in always), result.language
         )
         return cls(rows, {name: (own or {}).get(name) or column(name, result) for name in rows.columns})
+
+    @cached_property
+    def whole_amounts(self) -> bool:
+        amounts = (self.rows[name].drop_nulls() for name, column in self.columns.items() if column.kind == "money")
+        return all(float(amount).is_integer() for amount in chain(*amounts))
 
     def only(self, *names: str, most: int | None = None) -> Self:
         """The first rows of those of these columns that have a value there. With no names, of all."""
@@ -160,7 +167,10 @@ def need_policy(result: Result) -> Table:
     rows = result.evaluation.need_policy.select(
         _prose("label", result), "need", setting="scoring.need." + pl.col("class")
     )
-    own = {"label": Column(Text("Why it is needed", "建设原因")), "setting": Column(Text("Setting", "设置项"))}
+    own = {
+        "label": Column(Text("Why it is needed", "建设原因")),
+        "setting": Column(Text("Setting that changes it", "对应设置项")),
+    }
     return Table.of(rows, result, own)
 
 

@@ -15,6 +15,7 @@ from gridfolio.text import Language
 MAP_POINTS = 4000
 _SPREAD = 0.03
 """How far, as a share of the map, the projects of one town lie from its centre at most."""
+_TOWN_DEGREES = 0.25
 _NAMES = 14
 _GOLDEN_ANGLE = 2.4
 
@@ -31,7 +32,8 @@ def project_map(
         return None
     placed = _spread(placed.sort("cost", "id", descending=[True, False], nulls_last=True).head(most), extent)
     area = (pl.col("cost") / pl.col("cost").max()).fill_nan(None).clip(0).fill_null(0)
-    placed = placed.with_columns(size=(5 + 13 * area.sqrt()).round(1))
+    crowding = min(1, (500 / len(placed)) ** 0.4)
+    placed = placed.with_columns(size=(crowding * (5 + 13 * area.sqrt())).round(1))
     groups: list[tuple[pl.DataFrame, str, Any]] = [(placed, "", cluster_colours(placed["cluster"]))]
     if result.portfolio and result.portfolio.has_plan:
         groups = [
@@ -62,7 +64,10 @@ def _spread(placed: pl.DataFrame, extent: float) -> pl.DataFrame:
     """Projects placed only to a town share one point, so their ``x`` and ``y`` spiral out from it."""
     turn = pl.int_range(pl.len()).over("latitude", "longitude")
     rough = (pl.col("place_precision") != "site").fill_null(False)
-    radius, angle = _SPREAD * extent * (turn / turn.max().clip(12)).sqrt() * rough, _GOLDEN_ANGLE * turn
+    radius, angle = (
+        min(_SPREAD * extent, _TOWN_DEGREES) * (turn / turn.max().clip(12)).sqrt() * rough,
+        _GOLDEN_ANGLE * turn,
+    )
     return placed.with_columns(
         x=pl.col("longitude") + radius * angle.cos(), y=pl.col("latitude") + radius * angle.sin()
     )

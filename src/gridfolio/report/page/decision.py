@@ -111,7 +111,7 @@ def spending(plan: Portfolio, result: Result) -> Section:
         Block(Text("Schedule", "建设时序"), schedule, figure=figures.gantt(result, language)),
         Block(
             Text("The largest funded projects", "投资最大的安排项目"),
-            table=largest.only("rank", "name", "cost", "reason"),
+            table=largest.only("rank", "name", "cost", "planned_cost", "reason"),
         ),
         Block(
             Text("The best ranked that are not funded", "排名靠前但未安排的项目"),
@@ -164,7 +164,9 @@ def alternatives(plan: Portfolio, result: Result) -> Section:
             table=tables.projects(result, doubtful.head(_LISTED)).only("name", "cost", "robustness"),
         ),
     ]
-    return Section("alternatives", Text("Alternatives", "方案对比"), [_more_money(plan, result)], blocks)
+    return Section(
+        "alternatives", Text("Alternatives", "方案对比"), [_more_money(plan, result), _down_the_ranking(plan)], blocks
+    )
 
 
 def _meaning(result: Result) -> Text | None:
@@ -175,6 +177,19 @@ def _meaning(result: Result) -> Text | None:
         "and is not money earned.",
         "优先级加权投资是各安排项目的投资与优先级的乘积之和，仅用于比较方案，不代表投资回报。",
     )
+
+
+def _down_the_ranking(plan: Portfolio) -> Text | None:
+    if not (plan.has_plan and plan.baseline and plan.value > 0):
+        return None
+    if count := len(plan.baseline.broken):
+        return Text(
+            f"Going down the ranking would break {outcome.counted(count, 'rule')}, so that list could not be built.",
+            f"按排名依次安排会违反 {count:,} 条要求，无法照此实施。",
+        )
+    if (loss := 1 - plan.baseline.value / plan.value) < 0.0005:
+        return Text("Going down the ranking would do as well.", "按排名依次安排的效果与本方案相当。")
+    return Text(f"Going down the ranking would be worth {loss:.1%} less.", f"按排名依次安排的方案价值低 {loss:.1%}。")
 
 
 def _more_money(plan: Portfolio, result: Result) -> Text | None:

@@ -13,7 +13,8 @@ from gridfolio.report.tables import Table
 from gridfolio.result import Result
 from gridfolio.text import Text
 
-_LAYOUT_CLUSTERS, _LAYOUT_MEMBERS, _LAYOUT_PROJECTS = 100, 60, 800
+_LAYOUT_PROJECTS, _LAYOUT_MEMBERS = 800, 60
+"""The layout of a larger register keeps to about as many projects, and to the first members of each cluster."""
 _LISTED = 10
 
 
@@ -95,21 +96,23 @@ def layout(result: Result) -> Section:
 
 def _groups(result: Result) -> Iterator[Group]:
     planned = bool(result.portfolio and result.portfolio.has_plan)
+    most = _LAYOUT_MEMBERS if len(result.projects) > _LAYOUT_PROJECTS else _LAYOUT_PROJECTS
     member = pl.struct("name", funded=pl.when(planned).then("selected"), hub="hub")
     groups = (
         result.projects.sort("layout")
         .group_by("cluster", maintain_order=True)
-        .agg(size=pl.len(), funded=pl.sum("selected"), members=member.head(_LAYOUT_MEMBERS))
+        .agg(size=pl.len(), funded=pl.sum("selected"), members=member.head(most))
     )
     before = pl.col("members").list.len().cum_sum().shift(fill_value=0)
-    leading = (before < _LAYOUT_PROJECTS) & (pl.col("cluster") <= _LAYOUT_CLUSTERS)
-    for number, size, funded, members in groups.filter(leading | pl.col("cluster").is_null()).iter_rows():
+    shown = groups.filter((before < _LAYOUT_PROJECTS) | pl.col("cluster").is_null())
+    descriptions = result.clusters.head(len(shown)).select("theme", "score").rows()
+    for number, size, funded, members in shown.iter_rows():
         heading, theme = Text("Standalone", "独立项目"), ""
         detail = Text(outcome.counted(size, "project"), f"{size:,} 个项目")
         if planned:
             detail = Text(f"{funded:,} of {size:,} funded", f"{size:,} 个项目，安排 {funded:,} 个")
         if number is not None:
-            theme, score = result.clusters.select("theme", "score").row(number - 1)
+            theme, score = descriptions[number - 1]
             heading = Text(f"Cluster {number}", f"项目群 {number}")
             detail = Text(f"Score {score:.3f} · {detail}", f"得分 {score:.3f} · {detail.zh}")
         yield Group(heading, theme or "", detail, [Member(**one) for one in members], size - len(members))

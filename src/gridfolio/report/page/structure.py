@@ -13,7 +13,7 @@ from gridfolio.result import Result
 from gridfolio.text import Text, in_language
 
 _LISTED = 10
-_CLUSTERS_LISTED = 15
+_CLUSTERS_LISTED = 12
 _KIND_MEANINGS = {
     "coexists": Text("Both or neither", "同时建设或均不建设"),
     "precedes": Text("One must finish first", "前项完工后，后项方可开工"),

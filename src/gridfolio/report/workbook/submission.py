@@ -28,7 +28,7 @@ def submission(plan: Portfolio, result: Result) -> tuple[Table, dict[int, int]]:
 
     def sums(depth: int, name: pl.Expr, *keys: str) -> pl.DataFrame:
         totals = funded.sort("id").group_by(*keys, depth=pl.lit(depth)).agg(pl.sum(*amounts), projects=pl.len())
-        return totals.with_columns(name=name)
+        return totals.with_columns(name=pl.format(Text("{} ({})", "{}（{} 项）")[language], name, "projects"))
 
     stage = pl.col("continuing").replace_strict({key: word[language] for key, word in CODES["continuing"].items()})
     voltage = pl.col("voltage_kv").cast(pl.String).str.strip_suffix(".0") + Text(" kV", " 千伏")[language]
@@ -44,6 +44,6 @@ def submission(plan: Portfolio, result: Result) -> tuple[Table, dict[int, int]]:
     order = depth > 0, owner, depth > 1, -pl.col("voltage_kv"), ~pl.col("continuing"), depth, "rank"
     rows = pl.concat(parts, how="diagonal_relaxed").sort(order, nulls_last=True)
     details = pl.col("id", owner, "voltage_kv", "continuing", "start_year", "finish_year")
-    table = rows.select("name", pl.when(depth == _PROJECT).then(details), "projects", *amounts)
+    table = rows.select("name", pl.when(depth == _PROJECT).then(details), *amounts)
     depths = rows.with_row_index().filter(depth < _PROJECT).select("index", "depth")
     return Table.of(table, result, own), dict(depths.iter_rows())

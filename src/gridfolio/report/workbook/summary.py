@@ -67,9 +67,7 @@ def _rows(result: Result, tables: Mapping[str, Table], style: Style) -> Iterator
         Text("Needs attention", "需要关注"): [
             (CODES["severity"][one.severity], one.describe(language)) for one in notes
         ],
-        Text("Basis of the ranking", "排序依据"): [
-            (CODES["severity"]["note"], one.describe(language)) for one in basis
-        ],
+        Text("Basis of the ranking", "排序依据"): [(Text("", ""), one.describe(language)) for one in basis],
         Text("Sheets", "工作表说明"): [(SHEETS[key][0], SHEETS[key][1][language]) for key in tables],
     }
     for heading, entries in sections.items():
