@@ -8,13 +8,13 @@ Speed compares whole processes on 100-page PDFs: the command, and a bare pass of
 import argparse
 import math
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from random import Random
+
+from processes import GRIDFOLIO, measure
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from documents.made_up_studies import made_up_document, made_up_projects, values_read
@@ -49,31 +49,28 @@ def same(answer: str | float, value: str | float) -> bool:
     return math.isclose(answer, value) if isinstance(value, float) and not isinstance(answer, str) else answer == value
 
 
-def speed(studies: int) -> None:
+def speed(studies: int, language: str) -> None:
     originals = [
         made_up_document(project, language, "study", "pdf", Random(number), filler_pages=97)[0]
-        for language in ("zh", "en")
-        for number, project in enumerate(made_up_projects(2, language, seed=7))
+        for number, project in enumerate(made_up_projects(3, language, seed=7))
     ]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "studies")
         folder.mkdir()
         for number in range(studies):
             (folder / f"{number}.pdf").write_bytes(originals[number % len(originals)])
-        command = ["-c", "from gridfolio.cli import main; main()", "extract", str(folder), "--out", f"{scratch}/out"]
-        bare = timed(["-c", BARE_PASS, str(folder)])
-        print(f"{studies} PDFs; bare text pass: {bare[0]:.1f} s, {bare[1]:.1f} s of CPU")
+        bare, bare_cpu = timed(sys.executable, "-c", BARE_PASS, folder)
+        print(f"{language}: {studies} PDFs, bare text pass {bare:.1f} s, {bare_cpu:.1f} s of CPU")
         for name in ("extract", "extract again"):
-            wall, cpu = timed(command)
-            print(f"{name}: {wall:.1f} s ({wall / bare[0]:.2f}x), {cpu:.1f} s of CPU ({cpu / bare[1]:.2f}x)")
+            wall, cpu = timed(*GRIDFOLIO, "extract", folder, "--out", Path(scratch, "out"))
+            print(f"    {name}: {wall:.1f} s ({wall / bare:.2f}x), {cpu:.1f} s of CPU ({cpu / bare_cpu:.2f}x)")
 
 
-def timed(arguments: list[str]) -> tuple[float, float]:
+def timed(*command: str | Path) -> tuple[float, float]:
     """Seconds on the clock, and of CPU with its workers'."""
-    before, start = os.times(), time.perf_counter()
-    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-    wall, after = time.perf_counter() - start, os.times()
-    return wall, after.children_user + after.children_system - before.children_user - before.children_system
+    before = os.times()
+    seconds, after = measure(*command).seconds, os.times()
+    return seconds, after.children_user + after.children_system - before.children_user - before.children_system
 
 
 if __name__ == "__main__":
@@ -84,4 +81,6 @@ if __name__ == "__main__":
     if options.projects:
         accuracy(options.projects)
     if options.studies:
-        speed(options.studies)
+        speed(options.studies, "en")
+        # PDFium is ten times slower on these, whose font is not embedded.
+        speed(max(1, options.studies // 10), "zh")

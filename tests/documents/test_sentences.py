@@ -184,3 +184,8 @@ def test_a_line_may_break_anywhere_in_chinese(amount, width):
     text = f"经计算，本工程动态投资为{amount:,}万元，本期新建2×240MVA主变。"
     wrapped = "\n".join(text[at : at + width] for at in range(0, len(text), width))
     assert values_in(wrapped, "", 1e4) == {"dynamic": amount, "mva": 480}
+
+
+@pytest.mark.parametrize("run", ["(", "(a)", "："])
+def test_a_long_run_of_linking_words_does_not_hang(run):
+    assert values_in(f"静态投资{run * 45}?5万元。", "", 1e4) == {}

@@ -12,7 +12,7 @@ from gridfolio.documents.facts.headings import Heading, cell_finding, read_headi
 from gridfolio.documents.facts.outline import Item, item_of, nested
 from gridfolio.documents.facts.titles import is_name, plain_name
 from gridfolio.documents.facts.wording import tidy
-from gridfolio.documents.findings import DIMENSIONS, Figure, Finding, Standing, added_up
+from gridfolio.documents.findings import DIMENSIONS, TOTALS, Figure, Finding, Standing, added_up
 from gridfolio.documents.formats.content import Row
 from gridfolio.register.tables.headers import FALLBACK, fits
 
@@ -32,7 +32,11 @@ class _Whole:
 
 def read_estimate(table: HeadedTable, title: str) -> Iterator[Finding]:
     wanted = _wanted_columns(table.columns)
-    if not any(DIMENSIONS[field] == "money" for field, _ in wanted):
+    # The detailed sheets of an estimate have a column for equipment too, but each covers only one trade.
+    is_general = (
+        re.search("静态|动态|总投资|static|dynamic", cell.lower()) for row in table.rows for cell in row.cells[:2]
+    )
+    if not wanted or not (any(field in TOTALS for field, _ in wanted) or any(is_general)):
         return
     # As a fallback, the reader would take 建设性质 (new or rebuilt) for the category.
     meant = [(at, *fit) for at, column in enumerate(table.columns) for fit in fits(column.text).items()]

@@ -23,13 +23,9 @@ _NUMBER = r"(?:\d{1,3}(?:[, ]\d{3}){1,4}(?!\d)|\d{1,12})(?:\.\d{1,8})?"
 _PRODUCT = rf"(?:{_NUMBER} ?[台回]? ?[x×*] ?){{0,2}}{_NUMBER}"
 _SUM = rf"{_PRODUCT}(?: ?(?:{_ANY_UNIT})? ?\+ ?{_PRODUCT}){{0,7}}"
 
-UNIT_HINT = re.compile(
-    r"[元$€£¥￥]|公里|千米|伏安|瓦·?时|[万亿]度|[vVｖＶ][aAａＡ]\b|VA|[wW][·•.]?[hH](?![a-z])|[kK][mM]|ｋｍ|㎞|mile|kilom|llion|USD|EUR|GBP|AUD|CAD|RMB|CNY"
-)
-"""A quick test that a printed sentence could hold an amount."""
-
 _MENTION = re.compile(
-    rf"(?<![\d.])(?:(?P<money>(?:{_CURRENCY}) ?{_NUMBER}(?: ?(?:{_SCALE})(?![a-z])|[万亿]元?)?"
+    rf"(?=[\d($€£¥]"
+    rf"|[a-z]{{1,3}} ?[$\d])(?<![\d.])(?:(?P<money>(?:{_CURRENCY}) ?{_NUMBER}(?: ?(?:{_SCALE})(?![a-z])|[万亿]元?)?"
     rf"|(?!20\d\d [a-z]{{3}}(?<!mil)){_NUMBER}(?:[万亿千]?美?元"
     rf"| ?(?:{_SCALE})? ?(?:usd|eur|gbp|euros|dollars|yuan|rmb|cny|€)(?![a-z])))"
     rf"|(?P<windings>(?:{_NUMBER}[x×*])?{_NUMBER})(?:/{_NUMBER}){{1,2}} ?(?P<rating>{_UNITS['power']})"
@@ -47,11 +43,17 @@ _LONGEST_CELL = 80
 
 @dataclass(frozen=True, slots=True)
 class Mention:
+    """An amount in a sentence."""
+
     start: int
     end: int
     text: str
     dimension: Dimension
-    figure: Figure
+
+    def figure(self) -> Figure | None:
+        if self.dimension == "money":
+            return _money(self.text, CostUnit(scale=1))
+        return _quantity(self.text, self.dimension, "")
 
 
 def mentions_in(sentence: str) -> list[Mention]:
@@ -63,13 +65,14 @@ def mentions_in(sentence: str) -> list[Mention]:
             continue
         if _RANGE_BEFORE.search(sentence, max(0, start - 9), start):
             continue
+        if match["money"]:
+            mentions.append(Mention(start, end, match[0], "money"))
+            continue
         # A transformer of 240/240/120 MVA is rated by its first winding.
         number, unit = match["windings"] or match["sum"], match["rating"] or match["unit"]
-        dimension = next(name for name, words in _UNIT_IN.items() if words.fullmatch(unit)) if unit else "money"
-        figure = _quantity(f"{number} {unit}", dimension, "") if unit else _money(match[0], CostUnit(scale=1))
-        if figure:
-            start += match[0].startswith("(") and ")" not in match[0]
-            mentions.append(Mention(start, end, match[0], dimension, figure))
+        dimension = next(name for name, words in _UNIT_IN.items() if words.fullmatch(unit))
+        start += match[0].startswith("(") and ")" not in match[0]
+        mentions.append(Mention(start, end, f"{number} {unit}", dimension))
     return mentions
 
 

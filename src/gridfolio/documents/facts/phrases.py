@@ -7,18 +7,18 @@ from gridfolio.documents.facts import wording
 from gridfolio.documents.findings import DIMENSIONS, TOTALS, Dimension
 
 _LINK_ZH = (
-    r"(?:估算|概算|估计|预计|总额|金额|额|合计|总计|共计|共|计|约|大约|为|是|达到?|可达|将|由|从|的|在|值|人民币|每年|年均?"
-    r"|送审|审定|核定|经评审|经审核|核[减增]后|(?:调整|核减|核增|调减|调增|控制)[为至到在]|[:=()]|\([^()\d]{0,14}\))"
+    r"估算|概算|估计|预计|总额|金额|合计|总计|共计|大约|达到|可达|人民币|每年|年均|送审|审定|核定|经评审|经审核|核[减增]后"
+    r"|(?:调整|核减|核增|调减|调增|控制)[为至到在]|[额共计约为是达将由从的在值年]"
 )
 _LINK_EN = (
-    r"(?:[ ,:=~(]"
+    r"\b(?:including|excluding|incl\.|excl\.|before|with|without)(?: [a-z-]+,?){1,8}"
+    r"|\bin (?:[a-z]+ )?(?:\d{4} )?(?:dollars|prices|terms)"
     r"|\b(?:is|are|was|will|would|be|has|been|of|for|at|to|from|this|the|project|estimated?|expected|projected"
     r"|amounts?|accounts?|comes?|stands?|totals?|totall?ing|approximately|approx\.|about|around|roughly|some|now"
     r"|submitted|approved|reviewed|revised|reduced|as|after review|per year|a year|annually|therefore)(?!\w)"
-    r"|\([^()]{0,60}\)|\b(?:including|excluding|incl\.|excl\.|before|with|without)(?: [a-z-]+,?){1,8}?"
-    r"|\bin (?:[a-z]+ )?(?:\d{4} )?(?:dollars|prices|terms))"
 )
-_LINK = re.compile(rf"(?:{_LINK_ZH}|{_LINK_EN}){{0,24}}")
+_LINK = re.compile(rf"(?:\([^()]{{0,60}}\)|[ ,:=~()]|{_LINK_ZH}|{_LINK_EN})*+")
+"""All that may stand between a label and its figure."""
 _LINK_AFTER = re.compile(r"(?: (?:a|per) year| annually|/年|/a|/yr|/year)?(?: (?:is|are|of|for|in|on|the)\b)* ?的?")
 _PLAIN_LEAD = re.compile(
     r"(?:^|[,;:()、 \d]|工程|项目|估算|概算|估计|预计|计划|本期|方案|送审|审定|核定|核准|批复|后|的|算|[，结论资况])$"

@@ -23,7 +23,7 @@ _KIND_EN = re.compile(rf"(?i)[\s:,(|–—-]*\b{_KIND}\b\)?(?: (?:for|of|on)\b(?
 _LABELLED = re.compile(
     r"(?im)(?:^[\W\d]{0,8}|[\t，。；])(?:(?:建设)?(?:项\s*目|工\s*程)\s*名\s*称"
     r"|project (?:name|title)|name of (?:the )?project|project(?= ?[:\t]))"
-    r"[ \t]*[:：\t |][ \t:：|]*(?P<name>[^\t\n，。；]+)(?:\n(?P<next>[^\t\n:：]{1,30}$))?"
+    r"[ \t]*[:：\t |][ \t:：|]*(?P<name>[^\t\n，。；]{1,300})(?:\n(?P<next>[^\t\n:：]{1,30}$))?"
 )
 _NEXT_LABEL = re.compile(
     r"\s+(?:(?:项目|工程|建设|编制|金额)?(?:编[号码]|单位|地点|类别|性质|阶段)|电压等级)\b.*|\s+\|.*"

@@ -2,20 +2,22 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
-_HAN = "\u3000-\u9fff"
-_GAP_IN_CHINESE = re.compile(rf"(?<=[{_HAN}]) | (?=[{_HAN}])")
+_HAN = re.compile("[\u4e00-\u9fff]")
+_GAP_IN_CHINESE = re.compile(" (?:(?<=[\u3000-\u9fff] )|(?=[\u3000-\u9fff]))")
+_GAP_IN_VOLTAGE = re.compile(r"[ -]kv\b(?<=\d.kv)")
 
 
 def tidy(text: str) -> str:
     """Half-width and lower case, on one line. A Chinese line may break anywhere, even inside a number."""
-    text = unicodedata.normalize("NFKC", text).lower().replace("千伏安", "kva").replace("千伏", "kv")
-    text = text.replace("\n", "" if is_chinese(text) else " ")
-    return re.sub(r"(?<=\d)[ -]kv\b", "kv", _GAP_IN_CHINESE.sub("", " ".join(text.split())))
+    if is_chinese(text := unicodedata.normalize("NFKC", text).lower()):
+        text = _GAP_IN_CHINESE.sub("", " ".join(text.replace("\n", "").split())).replace("千伏安", "kva")
+    return _GAP_IN_VOLTAGE.sub("kv", " ".join(text.split())).replace("千伏", "kv")
 
 
 def is_chinese(text: str) -> bool:
-    return bool(re.search("[\u4e00-\u9fff]", text))
+    return not text.isascii() and bool(_HAN.search(text))
 
 
 _COST = r"(?:costs?|investment|expenditure|capex|cost estimate|estimate)"
@@ -121,14 +123,17 @@ WHOLE_PROJECT = re.compile(r"[输送]变电工程|送出工程|供电工程|配�
 
 def with_own_name_marked(text: str, title: str) -> str:
     """Tidy text in which the project's name, with or without its place, reads "this project"."""
+    return _own_name(title).sub("本工程" if is_chinese(title) else "this project", text) if title else text
+
+
+@lru_cache(maxsize=8)
+def _own_name(title: str) -> re.Pattern[str]:
     name = tidy(title)
-    if not name:
-        return text
     if not is_chinese(name):
-        return re.sub(rf"(?:the )?{re.escape(name.removesuffix(' project'))}(?: project)?", "this project", text)
+        return re.compile(rf"(?:the )?{re.escape(name.removesuffix(' project'))}(?: project)?")
     voltage = re.search(r"\d+kv", name)
     short = name[voltage.start() - 2 :] if voltage and voltage.start() > 2 else name
-    return text.replace(name, "本工程").replace(short, "本工程")
+    return re.compile(f"{re.escape(name)}|{re.escape(short)}")
 
 
 def is_only_work(part: str, title: str) -> bool:

@@ -26,12 +26,14 @@ _THICKEST_RULE = 3
 _MOST_DRAWN = 20_000
 """A page with more objects or characters is a drawing, not a table."""
 _TABLE_WORDS = (
-    *("静态", "动态", "总投资", "设备购置", "增供", "降损", "主变容量", "变电容量", "线路长度", "路径长度"),
-    *("static", "dynamic", "equipment", "totalcost", "projectcost", "capitalcost", "totalinvest", "estimate"),
-    *("(mva)", "(km)", "(mwh", "(gwh", "lossreduction", "linelength", "routelength"),
+    *("静态", "动态", "总投资", "投资估算", "增供", "降损", "主变容量", "变电容量", "线路长度", "路径长度"),
+    *("static", "dynamic", "totalcost", "projectcost", "capitalcost", "basecost", "estimatedcost", "totalinvest"),
+    *("costestimate", "costsummary", "costbreakdown", "cost(", "(mva)", "(km)", "(mwh", "(gwh", "lossreduction"),
+    *("linelength", "routelength"),
 )
 """A page with none of these, spaces aside, holds no table worth laying out."""
 _ROW_OF_FIGURES = re.compile(r"[ |\n][-−($€£]?\d[\d,.×]*[)%M]?(?: [^\s，。.]{1,12}){0,2}[ |]*\r")
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 _PAGE_NUMBER = re.compile(r"(?i)[\W_]*(第|page)? ?\d{1,4} ?页?([ ,，]*(/|of|共) ?\d{1,4} ?页?)?[\W_]*")
 
 
@@ -47,7 +49,7 @@ def read_pdf(data: bytes) -> Content:
                 with closing(page):
                     letters = page.get_textpage()
                     text = letters.get_text_range()
-                    continued = bool(tables) and tables[-1].rows[-1].page == str(number - 1)
+                    continued = bool(tables) and tables[-1].rows[-1].page == str(number - 1) and _ends_in_row(texts[-1])
                     if _may_hold_table(text, continued):
                         found = _tables(page, letters, str(number))
                         tables += found if continued or not texts else _with_caption_from(texts[-1], found)
@@ -68,6 +70,12 @@ def _may_hold_table(text: str, continued: bool) -> bool:
             return False
     # One such line may be the page's number.
     return len(_ROW_OF_FIGURES.findall(text + "\r")) > (len(text) > _SHORT_PAGE)
+
+
+def _ends_in_row(text: str) -> bool:
+    """The page's number may be printed last or first."""
+    lines = [line for line in text.split("\n")[-4:] if not _PAGE_NUMBER.fullmatch(line)]
+    return any(_ROW_OF_FIGURES.search(f" {line}\r") for line in lines)
 
 
 def _tables(page: pdfium.PdfPage, letters: pdfium.PdfTextPage, name: str) -> list[Table]:
@@ -125,14 +133,13 @@ def _without_margins(texts: list[str]) -> list[str]:
     pages = [text.strip().split("\n") for text in texts]
     margins = [{at % len(lines) for at in (0, 1, -2, -1)} for lines in pages]
     shapes = [
-        {at: re.sub(r"\b\d{1,4}\b|(?<=第)\d+", "#", lines[at]) for at in margin}
-        for lines, margin in zip(pages, margins, strict=True)
+        {at: lines[at].translate(_NO_DIGITS) for at in margin} for lines, margin in zip(pages, margins, strict=True)
     ]
     seen = Counter(shape for page in shapes for shape in set(page.values()))
     kept = []
     for number, (lines, page) in enumerate(zip(pages, shapes, strict=True)):
         # The cover's title often returns as the running head.
         running = {at for at, shape in page.items() if number and seen[shape] >= max(3, len(pages) / 3)}
-        running |= {at for at in page if _PAGE_NUMBER.fullmatch(lines[at])}
+        running |= {at for at in page if len(lines[at]) < _FEWEST_CHARACTERS and _PAGE_NUMBER.fullmatch(lines[at])}
         kept.append("\n".join(line for at, line in enumerate(lines) if at not in running))
     return kept

@@ -87,7 +87,7 @@ def _lines(printed: Print) -> list[_Line]:
     lines: list[_Line] = []
     above = -np.inf
     for line in printed.lines():
-        height, middle = np.median(line.boxes[:, 3] - line.boxes[:, 1]), np.median(line.middles[:, 1])
+        height, middle = (line.boxes[:, 3] - line.boxes[:, 1]).mean(), line.middles[:, 1].mean()
         text, cells = str(line), _cells(line, float(height))
         if middle - above < _OVERLAPPING * height:
             upper = lines.pop()
