@@ -51,7 +51,7 @@ def find_clusters(network: Network, coexisting: Pairs, settings: ClusterSettings
     low, high = settings.fusion_range
     weights = np.linspace(low, high, int(np.ceil(round((high - low) / _STEP, 6))) + 1).round(6)
 
-    found = _partitions(edges, blocks, weights)
+    found = _partitions(network, blocks, weights)
     best = [max(found, key=lambda partition: partition.contributions(weight).sum()) for weight in weights]
     qualities = [partition.quality(weight, settings.balance) for partition, weight in zip(best, weights, strict=True)]
     chosen = int(np.argmin([round(quality.loss, 12) for quality in qualities]))
@@ -76,8 +76,21 @@ def _components(size: int, pairs: Pairs) -> Integers:
     return np.asarray(csgraph.connected_components(joined, directed=False)[1])
 
 
-def _partitions(edges: Edges, blocks: Integers, weights: Floats) -> list[Partition]:
-    """Louvain's partitions over the range of weights, from which each weight takes the best.
+def _partitions(network: Network, blocks: Integers, weights: Floats) -> list[Partition]:
+    """The partitions from which each weight takes the best.
+
+    Louvain also finds communities in the luck of a sample. Edges that it has not seen merge those again.
+    """
+    if network.exact:
+        return [Partition.of(labels, network.edges) for labels in _louvain_runs(network.edges, blocks, weights)]
+    fitting, judging = network.edges.held_out()
+    unseen = judging.matrix(judging.weights(weights.mean()))
+    runs = _louvain_runs(fitting, blocks, weights)
+    return [Partition.of(louvain(merged(unseen, labels))[labels], judging) for labels in runs]
+
+
+def _louvain_runs(edges: Edges, blocks: Integers, weights: Floats) -> list[Integers]:
+    """Louvain's distinct partitions over the range of weights.
 
     First come seeded runs on the whole network: many on a small one, and two on a large one. Projects that all of
     them put together are then merged, and that much smaller network gets a run at every weight.
@@ -94,4 +107,4 @@ def _partitions(edges: Edges, blocks: Integers, weights: Floats) -> list[Partiti
     low, high = (merged(end, cores) for end in ends)
     refined = [louvain((1 - weight) * low + weight * high, seed)[cores] for seed, weight in enumerate(weights)]
     distinct = {labels.tobytes(): labels for labels in whole + refined}
-    return [Partition.of(labels[blocks], edges) for labels in distinct.values()]
+    return [labels[blocks] for labels in distinct.values()]

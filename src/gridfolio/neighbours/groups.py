@@ -92,31 +92,31 @@ class Groups:
         return Groups(self.members[:, np.flatnonzero(projects @ self.members)])
 
     def draw(self, partners: int, random: np.random.Generator) -> Pairs:
-        """Pair each project with ``partners`` (an even number) others of each of its groups, or all where fewer.
+        """Pair each project with about ``partners`` others of each of its groups, or with all where there are fewer.
 
-        A large group is seated at random round a table, and each project takes those a few fixed numbers of seats
-        away on either side. The numbers are scattered, because a ring of next neighbours would look like clusters.
+        A large group is seated at random round a table, ``partners / 2`` times, and neighbours are paired. A pair
+        can come more than once.
         """
-        projects, groups = self.members.nonzero()
-        order = np.lexsort((random.random(len(groups)), groups))
-        seated, groups = projects[order], groups[order]
-        sizes = np.bincount(groups)
-        size, start = sizes[groups], (np.cumsum(sizes) - sizes)[groups]
-        seat, large = np.arange(len(groups)) - start, size - 1 > partners
-        taken = np.where(large, partners // 2, size - 1 - seat)
-        entry = np.repeat(np.arange(len(groups)), taken)
-        turn = np.arange(len(entry)) - (np.cumsum(taken) - taken)[entry]
-        away = turn + 1
-        if large.any():
-            # One number from each of equal stretches of half the table, so that no pair comes twice.
-            bounds = np.outer((sizes[sizes - 1 > partners] - 1) // 2, np.arange(partners // 2 + 1)) // (partners // 2)
-            scattered = random.integers(bounds[:, :-1], bounds[:, 1:]) + 1
-            away[large[entry]] = np.repeat(scattered, sizes[sizes - 1 > partners], axis=0).ravel()
-        one, other = seated[entry], seated[start[entry] + (seat[entry] + away) % size[entry]]
+        by_group = self.members.tocsc()
+        sizes = np.diff(by_group.indptr)
+        projects, group = by_group.indices, np.repeat(np.arange(len(sizes)), sizes)
+        start, end = by_group.indptr[group], by_group.indptr[group + 1]
+        seat, small = np.arange(len(group)), sizes[group] - 1 <= partners
+
+        later = (end - seat - 1) * small
+        entry = np.repeat(seat, later)
+        ones, others = [entry], [entry + 1 + np.arange(len(entry)) - (np.cumsum(later) - later)[entry]]
+        large, beside = seat[~small], np.where(seat + 1 < end, seat + 1, start)[~small]
+        for _ in range(partners // 2 if len(large) else 0):
+            seated = seat.copy()
+            seated[large] = large[np.argsort(group[large] + random.random(len(large)))]
+            ones.append(seated[large])
+            others.append(seated[beside])
+        one, other = projects[np.concatenate(ones)], projects[np.concatenate(others)]
         return Pairs(np.minimum(one, other), np.maximum(one, other))
 
     def miss_chance(self, pairs: Pairs, partners: int) -> Floats:
         """The chance that ``draw`` leaves each pair out."""
-        others = np.maximum(self.members.sum(axis=0, dtype=np.float64) - 1, 1)
-        missed = np.maximum(1 - partners / others, np.finfo(np.float64).tiny)
-        return np.exp(shared(self.members, pairs, np.log(missed)))
+        others = self.members.sum(axis=0, dtype=np.float64) - 1
+        missed = np.where(others > partners, (1 - 2 / np.maximum(others, 2)) ** (partners // 2), 0)
+        return np.exp(shared(self.members, pairs, np.log(np.maximum(missed, np.finfo(np.float64).tiny))))

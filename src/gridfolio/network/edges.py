@@ -1,6 +1,6 @@
 """The edges of a fused network, at every fusion weight at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,8 @@ from scipy import sparse
 
 from gridfolio.neighbours import Pairs
 from gridfolio.neighbours.groups import Flags, Floats
+
+_HELD_OUT = 0.2
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,19 @@ class Edges:
 
     def where(self, keep: Flags) -> "Edges":
         return Edges(self.size, self.pairs.where(keep), self.base[keep], self.slope[keep], self.count[keep])
+
+    def held_out(self) -> tuple["Edges", "Edges"]:
+        """Two independent samples of the network: a larger to fit to, and a smaller to judge by.
+
+        Edges that stand for few others carry little luck, and are in both.
+        """
+        lucky = self.count * _HELD_OUT > 1
+        held = np.random.default_rng(0).random(len(lucky)) < _HELD_OUT
+        fitting, judging = (
+            replace(self, count=self.count / np.where(lucky, share, 1)).where(mine | ~lucky)
+            for mine, share in ((~held, 1 - _HELD_OUT), (held, _HELD_OUT))
+        )
+        return fitting, judging
 
     def __add__(self, other: "Edges") -> "Edges":
         pairs = Pairs(np.append(self.pairs.first, other.pairs.first), np.append(self.pairs.second, other.pairs.second))

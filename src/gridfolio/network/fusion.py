@@ -16,7 +16,7 @@ from gridfolio.network.sampling import Sample
 from gridfolio.settings.method import Mode, NetworkSettings
 
 _SMALL_COMMUNITY = 64
-_THOROUGH_UP_TO = 20_000
+_EFFORT_IN_ALL, _MOST_EFFORT = 24_000, 4
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Layers:
 
     @property
     def effort(self) -> int:
-        return 0 if self.exact else 2 if len(self.projects) <= _THOROUGH_UP_TO else 1
+        return 0 if self.exact else int(np.clip(_EFFORT_IN_ALL // len(self.projects), 1, _MOST_EFFORT))
 
     @cached_property
     def strategy(self) -> Layer:
