@@ -48,6 +48,15 @@ class Reading:
         list[str] | None,
         option("Read a field from this column. Repeatable.", "指定字段所在的列，可重复。", "FIELD=HEADER"),
     ] = None
+    cost_unit: Annotated[
+        str | None,
+        option("The cost's unit, if the file omits it: $M, 万元.", "投资的单位（文件未注明时），如 万元。", "UNIT"),
+    ] = None
+    stations: Annotated[str | None, option("A table of station coordinates.", "厂站坐标表。", "FILE")] = None
+    geocoder: Annotated[
+        Literal["offline", "baidu"] | None,
+        option("'baidu' sends places and station names to Baidu Maps.", "baidu 会把地点和站名发送给百度地图。"),
+    ] = None
     settings: Annotated[Path | None, option("A TOML file of settings.", "TOML 格式的设置文件。", "FILE")] = None
     lang: Lang = None
 
@@ -57,9 +66,10 @@ class Reading:
 
         settings = settings_from(self.settings)
         columns = settings.reading.columns | _pairs(self.column, "--column", "cost=Estimate")
-        settings = settings.changed(
-            _given(language=self.lang, reading=_given(sheets=self.sheet, columns=columns or None))
+        reading = _given(
+            sheets=self.sheet, columns=columns, cost_unit=self.cost_unit, stations=self.stations, geocoder=self.geocoder
         )
+        settings = settings.changed(_given(language=self.lang, reading=reading))
         for group in groups:
             settings = settings.changed(group.changes(settings))
         return settings
