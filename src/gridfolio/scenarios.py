@@ -76,7 +76,7 @@ def frontier(
                 count = f"{len(outcomes)}/{len(others) + runs}"
                 progress(Text(f"Scenarios solved: {count}", f"已求解方案：{count}")[result.language])
     portfolio = scenarios.with_frontier(portfolio, case, dict(zip(others, outcomes, strict=False)))
-    return replace(result, portfolio=scenarios.with_robustness(portfolio, outcomes[len(others) :]))
+    return replace(result, settings=settings, portfolio=scenarios.with_robustness(portfolio, outcomes[len(others) :]))
 
 
 def compare(before: Result | pl.DataFrame | File, after: Result | pl.DataFrame | File) -> Comparison:

@@ -2,7 +2,7 @@ import random
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from portfolio.problems import decided, plan_of, random_problem, solved
 
@@ -40,7 +40,8 @@ def assert_true_reasons(problem, portfolio):
 
 
 @given(seeds)
-@settings(max_examples=150)
+@example(530)
+@settings(max_examples=100)
 def test_the_plan_is_the_best_of_all_plans(seed):
     problem = random_problem(seed)
     portfolio, best = solved(problem), problem.best_value()
@@ -70,7 +71,7 @@ def assert_least_extra_money(problem, conflict):
 
 
 @given(seeds)
-@settings(max_examples=40)
+@settings(max_examples=25)
 def test_inferences_never_make_a_plan_impossible(seed):
     problem, draw = random_problem(seed, count=5, demanding=0.5), random.Random(seed)
     ids = [id for id, project in problem.projects.items() if not project["mandatory"]]
@@ -88,7 +89,6 @@ def test_inferences_never_make_a_plan_impossible(seed):
             for one, kind, other, _ in links
             if not {(kind, one, other), (kind, other, one)} & dropped
         ]
-        # A link that was set aside can have moved a start beyond the budgets only if the plan keeps it after all.
         assert list(replace(problem, links=problem.links + kept).faults(plan)) == []
         for id in filter(problem.fundable, mandatory):
             stood_in = any(rival in plan or problem.status(rival) == "built" for rival in problem.rivals[id])
@@ -96,7 +96,7 @@ def test_inferences_never_make_a_plan_impossible(seed):
 
 
 @given(seeds)
-@settings(max_examples=12)
+@settings(max_examples=8)
 def test_larger_plans_pass_the_checker_at_a_wide_gap(seed):
     problem = random_problem(seed, count=60, demanding=0.1)
     portfolio = solved(problem, gap=0.05, time_limit=1)

@@ -104,11 +104,11 @@ class Circumstances:
 
     @cached_property
     def has_time(self) -> Mask:
-        return np.asarray(self.windows.timely.any(axis=1)[self.windows.unit])
+        return np.asarray(self.windows.timely[self.windows.unit].any(axis=1))
 
     @cached_property
     def is_open(self) -> Mask:
-        return np.asarray(self.windows.narrowed[0].any(axis=1)[self.windows.unit])
+        return np.asarray(self.windows.narrowed[0][self.windows.unit].any(axis=1))
 
     @cached_property
     def earliest(self) -> Ints:

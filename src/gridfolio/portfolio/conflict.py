@@ -1,6 +1,7 @@
 """When the user's own demands cannot be met: which of them conflict, and what money would mend it."""
 
 import math
+from decimal import Decimal
 
 import numpy as np
 import polars as pl
@@ -17,13 +18,13 @@ from gridfolio.portfolio.solver.search import Search
 from gridfolio.portfolio.windows import Windows
 from gridfolio.portfolio.wording import described
 
-SECONDS = 15
+SECONDS = 10
 """For each of the two searches."""
 
 
 def conflict_in(case: Case, clock: Clock) -> Conflict:
-    rules, minimal = _minimal_conflict(case, Clock(min(SECONDS, clock.seconds), clock.stop))
-    extra = _extra_money(case, Clock(min(SECONDS, clock.seconds), clock.stop))
+    rules, minimal = _minimal_conflict(case, Clock(SECONDS, clock.stop))
+    extra = _extra_money(case, Clock(SECONDS, clock.stop))
     return Conflict(described(case, rules), minimal, extra)
 
 
@@ -67,6 +68,6 @@ def _extra_money(case: Case, clock: Clock) -> pl.DataFrame:
     for budget in case.budgets:
         spend = math.fsum(case.use(budget, *funded(schedule)))
         if spend - budget.bound > ROUNDING * budget.bound:
-            digits = 14 - int(np.log10(spend))
-            rows.append((budget.year, round(spend - budget.bound, digits)))
+            excess = Decimal(f"{spend:.15g}") - Decimal(repr(budget.bound))
+            rows.append((budget.year, math.ceil(excess * 10**6) / 10**6))
     return pl.DataFrame(rows, YEARLY_AMOUNTS, orient="row")

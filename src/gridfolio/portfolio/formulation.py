@@ -43,7 +43,7 @@ def formulate(windows: Windows) -> Formulation:
     """For windows with no stuck unit."""
     case, periods = windows.case, windows.case.periods
     open_, required = windows.narrowed
-    alive = open_.any(axis=1)
+    alive = np.asarray(open_.any(axis=1))
     unit, slot = np.nonzero(np.column_stack([alive & ~required, open_]))
     slot -= 1
     working = np.flatnonzero(slot != IDLE)
@@ -53,7 +53,7 @@ def formulate(windows: Windows) -> Formulation:
     links, link_bounds = _link_rows(windows)
     links = links @ to_columns
     needed = np.flatnonzero(links.maximum(0).sum(axis=1) > link_bounds)
-    matrix = sparse.vstack([windows.uses @ to_columns, links[needed]], format="csc")
+    matrix = sparse.vstack([_limit_rows(windows) @ to_columns, links[needed]], format="csc")
     matrix.sort_indices()
 
     candidates, projects = case.candidates, np.flatnonzero(alive[windows.unit])
@@ -75,6 +75,14 @@ def formulate(windows: Windows) -> Formulation:
         len(windows.bounds),
     )
     return Formulation(windows, program, units)
+
+
+def _limit_rows(windows: Windows) -> sparse.coo_array:
+    """No unit counts for more than a whole floor, or a tiny floor would vanish in the solver's tolerance."""
+    uses = windows.uses.tocoo()
+    is_floor = np.array([limit.kind == "floor" for limit in windows.case.limits_in_force], bool)
+    uses.data = np.where(is_floor[uses.row], np.maximum(uses.data, windows.bounds[uses.row]), uses.data)
+    return uses
 
 
 def _link_rows(windows: Windows) -> tuple[sparse.csr_array, Floats]:

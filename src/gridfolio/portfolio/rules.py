@@ -28,7 +28,13 @@ BANS = ("pin_out", "cancelled", "no_cost")
 KINDS = (*LINKS, *DEMANDS, *BANS, "deadline", "not_ready", "under_way", "horizon", "cluster", "budget", "limit")
 NONE = -1
 COLUMNS = pl.Schema(
-    {"kind": pl.String, "project": pl.Int64, "others": pl.List(pl.Int64), "limit": pl.Int64, "confidence": pl.Float64}
+    {
+        "kind": pl.String(),
+        "project": pl.Int64(),
+        "others": pl.List(pl.Int64),
+        "limit": pl.Int64(),
+        "confidence": pl.Float64(),
+    }
 )
 
 
@@ -128,7 +134,8 @@ class Rules:
 
     def touching(self, marked: Mask) -> Mask:
         """The rules that concern a marked project."""
-        return (marked[self.project] & (self.project != NONE)) | self.any_other(marked[self.pairs()[2]])
+        itself: Mask = marked[self.project] & (self.project != NONE)
+        return itself | self.any_other(marked[self.pairs()[2]])
 
     def webs(self, projects: int) -> Ints:
         """A label for each project, equal for those that these rules connect."""

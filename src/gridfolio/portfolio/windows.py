@@ -63,7 +63,8 @@ class Windows:
     def total(self, projects: Ints, amounts: Floats | Mask) -> Floats:
         """Amounts by project and slot, summed by unit."""
         cells = self.unit[projects, None] * self.case.periods + np.arange(self.case.periods)
-        return np.bincount(cells.ravel(), amounts.ravel(), self.units * self.case.periods).reshape(self.units, -1)
+        totals = np.bincount(cells.ravel(), amounts.ravel(), self.units * self.case.periods)
+        return np.asarray(totals, float).reshape(self.units, -1)
 
     @cached_property
     def uses(self) -> sparse.csr_array:

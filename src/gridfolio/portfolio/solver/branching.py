@@ -158,7 +158,8 @@ def _in_process_of_its_own(model: Model, start: Floats, options: Mapping[str, An
     np.savez(arrays, start=start, **model._asdict())
     request = json.dumps([options, arrays.tell()]).encode() + b"\n" + arrays.getvalue()
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    process = subprocess.Popen([sys.executable, "-P", engine.__file__], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    command = [sys.executable, "-P", engine.__file__]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
 
     def converse() -> None:
         assert process.stdin and process.stdout

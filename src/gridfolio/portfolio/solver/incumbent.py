@@ -14,6 +14,8 @@ PRECISION = 1e-9
 TIDYING_WORK = 2e7
 """Matrix cells that tidying may visit in a pass."""
 MOST_PROMOTIONS = 30
+PROMOTION_PRICE = 1e-4
+"""The most that all promotions may cost, as a share of the plan's value."""
 MOST_EXCHANGE_PASSES = 10
 
 
@@ -108,7 +110,7 @@ class Incumbent:
     def _promote(self, plan: Ints, tries: int) -> None:
         """Fund passed-over units in place of ones with a lower ratio, wherever the plan stays within the gap."""
         program, draft = self.program, self._draft(plan)
-        floor = min(self.value, self.bound / (1 + self.target)) if self.bound > 0 else self.value
+        floor = min(self.value, max(self.bound / (1 + self.target), self.value - PROMOTION_PRICE * abs(self.value)))
         wanted = program.best(draft.merit)
         wanted = wanted[(program.slot[plan] == IDLE) & (program.value[wanted] > 0) & (draft.merit[wanted] > 0)]
         # One that a link holds back was not passed over.

@@ -75,7 +75,7 @@ class Search:
         program = self.best.program
         self.best.tighten(float(program.most(program.value).sum()))
         idle = np.where(program.slot == IDLE, np.inf, 0)
-        starts = (program.best(idle + score) for score in (program.value, -program.slot, program.slot))
+        starts = (program.best(idle + score) for score in (program.value, -1.0 * program.slot, 1.0 * program.slot))
         for plan in itertools.chain([] if start is None else [start], starts):
             if self.best.offer(plan) or self.best.plan is not None:
                 return
@@ -137,7 +137,7 @@ class Search:
                 plan = program.best(relaxation.shares) if best.plan is None else best.plan
                 eligible = best.promising() & between_slots(program, plan, groups[kind])
                 solved = self._branch(around(program, relaxation, plan, eligible, widths[kind], random), BRIEF)
-                if solved and widths[kind] >= min(np.count_nonzero(eligible), WIDEST):
+                if solved and widths[kind] >= min(int(eligible.sum()), WIDEST):
                     break
                 widths[kind] = widths[kind] * 2 if solved else max(widths[kind] * 2 // 3, NARROWEST)
             failures = 0 if best.gap < 0.995 * gap else failures + 1

@@ -11,6 +11,8 @@ from gridfolio.portfolio.solver.engine import loaded
 from gridfolio.portfolio.solver.program import IDLE, Floats, Ints, Mask, Program
 
 WHOLE = 1 - 1e-6
+SLOW_ENTRIES = 100_000
+"""Pivots on a larger matrix are slow enough to ask before each whether to stop."""
 MOST_STEPS = 300
 MOST_WORK = 2e8
 """Pivots times entries."""
@@ -90,6 +92,9 @@ class Simplex:
 
     def _shares(self, clock: Clock) -> Floats | None:
         self.highs.setOptionValue("time_limit", self.highs.getRunTime() + clock.left)
+        self.highs.clearCallbacks()
+        if self.program.shared and self.program.matrix.nnz > SLOW_ENTRIES:
+            self.highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(not clock.left))
         self.highs.run()
         if self.highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             return None
