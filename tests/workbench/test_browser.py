@@ -11,7 +11,7 @@ from gridfolio.cli.serve import open_privately
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PATIENCE = 90_000
+PATIENCE = 60_000
 MARKUP = "<img src=x onerror=alert(1)>"
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH")
@@ -40,6 +40,7 @@ def test_from_upload_to_review_to_a_new_budget_to_download(browser, server, made
     total, page = made_up["cost"].sum(), browser.new_page()
     monkeypatch.setattr("webbrowser.open", lambda address: page.goto(address, wait_until="commit"))
     open_privately(server.url, tmp_path)
+    page.wait_for_url("**/register?*")
 
     page.get_by_label("Choose a file").set_input_files(file)
     expect(page.locator(".tiles")).to_contain_text(f"Projects{len(made_up)}")

@@ -35,7 +35,7 @@ async function load(address, { whole }) {
   }
 }
 
-// Charts, open sections and the focus outlast a redraw.
+// Charts, open sections, the focus and what is marked data-keep, such as an open file chooser, outlast a redraw.
 function swap(old, fresh) {
   if (!fresh) return;
   const focused = document.activeElement.id;
