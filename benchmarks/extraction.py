@@ -8,13 +8,17 @@ Speed compares whole processes on 100-page PDFs: the command, and a bare pass of
 import argparse
 import math
 import os
+import signal
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 from random import Random
 
+from distributed import LocalCluster
 from processes import GRIDFOLIO, measure
+
+from gridfolio import extract
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from documents.made_up_studies import made_up_document, made_up_projects, values_read
@@ -66,6 +70,26 @@ def speed(studies: int, language: str) -> None:
             print(f"    {name}: {wall:.1f} s ({wall / bare:.2f}x), {cpu:.1f} s of CPU ({cpu / bare_cpu:.2f}x)")
 
 
+def on_dask() -> None:
+    """The same values from two worker processes, one of which is killed after the third document."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "studies")
+        folder.mkdir()
+        for number, project in enumerate(made_up_projects(24, "en", seed=7)):
+            data, _ = made_up_document(project, "en", "study", "pdf", Random(number), filler_pages=30)
+            (folder / f"{number}.pdf").write_bytes(data)
+        local = extract(folder, Path(scratch, "local"))
+        loopback = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+        with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **loopback) as cluster:
+
+            def kill_a_worker(step: str) -> None:
+                if step.startswith("Read 3 of"):
+                    os.kill(cluster.workers[0].pid, signal.SIGKILL)
+
+            remote = extract(folder, Path(scratch, "dask"), scheduler=cluster.scheduler_address, progress=kill_a_worker)
+        print(f"Dask with a worker killed: {len(remote.entries)} values, the same: {remote.entries == local.entries}")
+
+
 def timed(*command: str | Path) -> tuple[float, float]:
     """Seconds on the clock, and of CPU with its workers'."""
     before = os.times()
@@ -80,6 +104,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if options.projects:
         accuracy(options.projects)
+        on_dask()
     if options.studies:
         speed(options.studies, "en")
         # PDFium is ten times slower on these, whose font is not embedded.

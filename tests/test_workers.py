@@ -74,3 +74,16 @@ def test_the_missing_extra_is_named_with_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"gridfolio\[dask\]"), executor("unused"):
         pass
+
+
+def test_a_scheduler_that_stops_midway_is_named(monkeypatch):
+    monkeypatch.setattr(workers, "_PATIENCE_SECONDS", 1)
+    with (
+        LocalCluster(n_workers=1, processes=False, protocol="tcp", **LOOPBACK) as cluster,
+        pytest.raises(InputError, match="stopped answering"),
+        executor(cluster.scheduler_address) as pool,
+    ):
+        cluster.scale(0)
+        job = pool.submit(time.sleep, 0.5)
+        cluster.close()
+        job.result()

@@ -67,6 +67,13 @@ def _cluster(address: str) -> Iterator[Executor]:
         with client.get_executor(pure=False) as jobs:  # type: ignore[no-untyped-call]
             try:
                 yield jobs
-            except BaseException:
-                jobs.shutdown(wait=False)
-                raise
+            except BaseException as error:
+                if client.status == "running" or not isinstance(error, Exception):
+                    jobs.shutdown(wait=False)
+                    raise
+                raise InputError(
+                    Text(
+                        f"The Dask scheduler at '{address}' stopped answering. Start it, and run the command again.",
+                        f"与“{address}”处的 Dask 调度器的连接已中断。请重新启动它，再运行本命令。",
+                    )
+                ) from None

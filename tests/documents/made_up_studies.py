@@ -1,6 +1,7 @@
 """Made-up feasibility studies, reviews and estimates with known answers, for the tests and the benchmark."""
 
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 
 import polars as pl
@@ -62,6 +63,7 @@ class Project:
         }
 
 
+@cache
 def made_up_projects(count, language, seed):
     random = Random(seed)
     table = make_register(40 * count + 200, language).table

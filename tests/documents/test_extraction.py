@@ -1,6 +1,7 @@
 """From a folder to a register."""
 
 import os
+import sys
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from random import Random
@@ -216,6 +217,12 @@ def test_a_name_that_looks_like_a_formula_stays_text(folder, out):
     assert (cell.value, cell.data_type) == ("=SUM(1) 230 kV Line", "s")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_file_name_in_another_encoding_is_read(folder, out):
+    write_study(folder / os.fsdecode(f"{LANXI}.docx".encode("gbk")), LANXI)
+    assert outcomes(extract(folder, out), "cost") == [("filled", 9800)]
+
+
 def test_nothing_to_read_is_an_error_that_leaves_the_earlier_result(folder, out):
     with pytest.raises(InputError, match="no such folder"):
         extract(folder / "missing", out)
@@ -229,7 +236,7 @@ def test_nothing_to_read_is_an_error_that_leaves_the_earlier_result(folder, out)
     assert (out / "register.xlsx").read_bytes() == earlier
 
 
-def test_a_cancelled_run_writes_nothing_and_keeps_what_it_read(folder, out):
+def test_a_cancelled_run_writes_nothing(folder, out):
     for number in range(3):
         write_study(folder / f"{number}.pdf", LANXI)
     stop, steps = threading.Event(), []
@@ -241,6 +248,7 @@ def test_a_cancelled_run_writes_nothing_and_keeps_what_it_read(folder, out):
 
 def test_a_file_that_crashes_its_process_is_listed_and_the_rest_is_read(folder, out, monkeypatch):
     read_study = batch.read_study
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     monkeypatch.setattr(batch, "executor", workers.executor)
     monkeypatch.setattr(
         batch, "read_study", lambda name, *rest: os._exit(1) if name == "b.pdf" else read_study(name, *rest)
@@ -252,7 +260,7 @@ def test_a_file_that_crashes_its_process_is_listed_and_the_rest_is_read(folder, 
 
 
 def test_the_command_gives_the_same_register_on_dask(folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(batch, "executor", workers.executor)
+    monkeypatch.setattr(batch, "executor", lambda at: workers.executor(at) if at else ThreadPoolExecutor(1))
     for number, project in enumerate(made_up_projects(4, "zh", seed=3)):
         (folder / f"{number}.pdf").write_bytes(made_up_document(project, "zh", "study", "pdf", Random(number))[0])
     loopback = {
@@ -260,7 +268,7 @@ def test_the_command_gives_the_same_register_on_dask(folder, tmp_path, monkeypat
         "dashboard_address": None,
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
     }
-    with LocalCluster(n_workers=2, threads_per_worker=2, **loopback) as cluster:
+    with LocalCluster(n_workers=2, threads_per_worker=2, processes=False, protocol="tcp", **loopback) as cluster:
         for name, options in {"local": [], "dask": ["--scheduler", cluster.scheduler_address]}.items():
             result = CliRunner().invoke(app, ["extract", str(folder), "--out", str(tmp_path / name), *options])
             assert (result.exit_code, "共 4 份文档" in result.output) == (0, True)

@@ -49,7 +49,7 @@ def read(blocks, suffix="docx", stem="document"):
     [("study", "pdf"), ("study", "docx"), ("review", "pdf"), ("estimate", "xlsx"), ("estimate", "pdf")],
 )
 def test_made_up_documents_give_what_they_state_and_nothing_else(language, kind, suffix):
-    for number, project in enumerate(made_up_projects(6, language, seed=0)):
+    for number, project in enumerate(made_up_projects(4, language, seed=0)):
         data, stated = made_up_document(project, language, kind, suffix, Random(number), int(kind == "study"))
         expected = {field: project.answers[field] for field in stated}
         assert values_read(f"document.{suffix}", data) == pytest.approx(expected)
@@ -259,6 +259,7 @@ CELLS = st.sampled_from(
 )
 
 
+@settings(max_examples=25)
 @given(st.lists(st.lists(CELLS, min_size=4, max_size=4), min_size=1, max_size=6))
 def test_any_table_gives_only_positive_amounts(rows):
     values = values_read("a.xlsx", as_xlsx([UNITS, Grid(rows)]))

@@ -2,8 +2,9 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,13 +40,14 @@ class Batch:
     def read(self, files: list[Path], progress: Callable[[int, int], None]) -> list[Outcome]:
         """An outcome for each file, in order."""
         outcomes: dict[Path, Outcome] = {}
-        for outcome in self._outcomes(files):
-            outcomes[outcome.file] = outcome
-            progress(len(outcomes), len(files))
+        with closing(self._outcomes(files)) as as_they_come:
+            for outcome in as_they_come:
+                outcomes[outcome.file] = outcome
+                progress(len(outcomes), len(files))
         self.cache.forget_the_rest()
         return [outcomes[file] for file in files]
 
-    def _outcomes(self, files: list[Path]) -> Iterator[Outcome]:
+    def _outcomes(self, files: list[Path]) -> Generator[Outcome, None, None]:
         queue = deque(files)
         while queue:
             # A file that crashes its process takes all those in flight with it. They are tried again one by one.
@@ -71,7 +73,8 @@ class Batch:
                         if study := self.cache.get(entry):
                             yield Outcome(file, study, remembered=True)
                         else:
-                            running[pool.submit(read_study, file.name, data, self.glossary)] = file, entry, len(data)
+                            job = pool.submit(read_study, printable(file.name), data, self.glossary)
+                            running[job] = file, entry, len(data)
                     except BrokenExecutor:
                         lost.append(file)
                     except (InputError, OSError) as error:
@@ -86,6 +89,11 @@ class Batch:
                     else:
                         self.cache.put(entry, job.result())
                         yield Outcome(file, job.result())
+
+
+def printable(path: str) -> str:
+    """An archive made on Windows and unpacked elsewhere can leave names that are not valid Unicode."""
+    return path.encode(errors="backslashreplace").decode()
 
 
 def _load(file: Path) -> bytes:

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from gridfolio.documents.assigning import assign
-from gridfolio.documents.batch import Batch
+from gridfolio.documents.batch import Batch, printable
 from gridfolio.documents.cache import StudyCache
 from gridfolio.documents.choosing import choose
 from gridfolio.documents.facts.wording import is_chinese
@@ -85,7 +85,7 @@ def extract(
     with writing_to(out):
         notes.mkdir(parents=True, exist_ok=True)
         read = Batch(StudyCache(notes, glossary), glossary, scheduler, stop or threading.Event()).read(files, tell)
-    outcomes = {outcome.file.relative_to(folder).as_posix(): outcome.study for outcome in read}
+    outcomes = {printable(outcome.file.relative_to(folder).as_posix()): outcome.study for outcome in read}
     studies = {file: study for file, study in outcomes.items() if isinstance(study, Study) and study.has_text}
     assignment = assign(studies, known)
     remarks = [(file, remark) for file, outcome in outcomes.items() for remark in _remarks(outcome)]

@@ -7,11 +7,13 @@ from gridfolio.documents.facts.wording import is_chinese, tidy
 from gridfolio.documents.findings import Finding, Stage, Standing
 from gridfolio.documents.formats.content import Page
 
+_OPENING_PAGES = 8
 _OPENING_LINES = 14
 _LONGEST_NAME = 160
 
 _KIND_ZH = re.compile(
-    r"[的之]?[（(《]?(?:预?可行性研究|可研|初步设计|初设|项目建议书|项目申请报告|(?:建设规模[及和])?(?:投资|总)?[估概]算|评审意见|审查意见|核准|批复).*"
+    r"[的之]?[（(《]?(?:预?可行性研究|可研|初步设计|初设|项目建议书|项目申请报告"
+    r"|(?:建设规模[及和])?(?:投资|总)?[估概]算|评审意见|审查意见|核准|批复).*"
 )
 _KIND = (
     r"(?:(?:draft|final|preliminary|technical|independent|^project|capital|detailed) )?"
@@ -29,7 +31,8 @@ _NEXT_LABEL = re.compile(
     r"\s+(?:(?:项目|工程|建设|编制|金额)?(?:编[号码]|单位|地点|类别|性质|阶段)|电压等级)\b.*|\s+\|.*"
 )
 _NOT_A_NAME = re.compile(
-    r"(?i)[:：。\t]|(?:公司|院|局|中心|委员会|委|文件|号|[卷册稿密]|目\s*录|附件\d*)[）)]?$|^[\W\d年月日]*$|^[a-z]*[\d-][a-z\d./-]*$"
+    r"(?i)[:：。\t]|(?:公司|院|局|中心|委员会|委|文件|号|[卷册稿密]|目\s*录|附件\d*)[）)]?$"
+    r"|^[\W\d年月日]*$|^[a-z]*[\d-][a-z\d./-]*$"
     r"|\.$|^(?:prepared|submitted|volume|rev|version|issue|draft"
     r"|final|confidential|contents|page|for( the)?$|of$|table)\b"
     r"|\b(?:inc|ltd|llc|company|cooperative|consult\w+|engineer\w+|associates|department|power|energy|utilities)\W*$"
@@ -42,11 +45,14 @@ _WORK = (
 )
 _GRID_WORD = re.compile(rf"(?i)\d[ -]?kv|\b(?:{_WORK})\b")
 _GENERIC = re.compile(
-    r"(?i)(?:国家电网|南方电网|电网|基建|生产|技术?改造?|数字化|[输送]?变电|线路|通信|建设|工程|项目|本|该|[\W\d_]|the|project|cost|total)*"
+    r"(?i)(?:国家电网|南方电网|电网|基建|生产|技术?改造?|数字化|[输送]?变电|线路|通信|建设|工程|项目|本|该"
+    r"|[\W\d_]|the|project|cost|total)*"
 )
 _REST_OF_NAME = re.compile(rf"(?i)(?:(?:{_WORK}|and|transmission|\d+|kv|phase) ?)+")
 _FILE_PREFIX = re.compile(r"^(?:[A-Za-z]*-?\d+[-_ .、]+(?!\s*(?i:kv|千伏))|[（(【][^）)】]*[）)】])+")
-_SEVERAL = re.compile(r"等\d*[项个]?|第.批|[输送]变电工程[、及和]|、[^、]*[输送]变电")
+_SEVERAL = re.compile(
+    r"等[\d两二三四五六七八九十]+[项个]|等(?:工程|项目)|工程等|第.批|[输送]变电工程[、及和]|、[^、]*[输送]变电"
+)
 
 
 def find_title(pages: list[Page], file_stem: str) -> Finding | None:
@@ -54,7 +60,7 @@ def find_title(pages: list[Page], file_stem: str) -> Finding | None:
     for page in pages[:1]:
         if name := _labelled(page.text) or _in_heading(page.text, pages, file_stem):
             return Finding("name", name, page.name, name, Standing.OWN)
-    for page in pages[1:8]:
+    for page in pages[1:_OPENING_PAGES]:
         if name := _labelled(page.text):
             return Finding("name", name, page.name, name)
     name = name_in_file_name(file_stem)
@@ -64,7 +70,7 @@ def find_title(pages: list[Page], file_stem: str) -> Finding | None:
 def name_in_file_name(stem: str) -> str:
     """Without the serial number or id before it. Empty if there is none."""
     name = _in_line(_FILE_PREFIX.sub("", stem).replace("_", " "))
-    return name if is_name(name) else ""
+    return name if is_name(name) and not names_several(name) else ""
 
 
 def find_stage(pages: list[Page], file_stem: str) -> Stage:
@@ -77,7 +83,7 @@ def find_stage(pages: list[Page], file_stem: str) -> Stage:
 
 
 def names_several(title: str) -> bool:
-    return bool(_SEVERAL.search(re.sub(r"等\d+座", "", title)))
+    return bool(_SEVERAL.search(title))
 
 
 def is_name(text: str) -> bool:
@@ -104,30 +110,30 @@ def _opening(text: str) -> list[str]:
 
 
 def _in_heading(text: str, pages: list[Page], file_stem: str) -> str | None:
-    lines = [_closed_up(line) for line in _opening(text)]
-    lines = _with_kind_unbroken(lines)
+    """The name stands on or beside the line that says what kind of document it is, and may take several lines."""
+    lines = _with_kind_unbroken([_closed_up(line) for line in _opening(text)])
     kind = next((at for at, line in enumerate(lines) if _kind_in(line) and not re.search("[，。]", line)), None)
     if kind is None:
-        return next(
-            (line for line in lines[:2] if is_name(line) and not _NOT_A_NAME.search(line) and not line[-1].isdigit()),
-            None,
-        )
-    above, below = _run(lines[kind - 1 :: -1] if kind else []), _run(lines[kind + 1 :], skip=True)
-    own = _in_line(lines[kind])
-    joiner = "" if is_chinese(lines[kind]) else " "
-    if own and below and _REST_OF_NAME.fullmatch(below[0]) and _KIND_EN.match(lines[kind]):
-        own = f"{own} {below.pop(0)}"
-    leads = not _KIND_EN.match(lines[kind]) or not own
-    upwards = [[*reversed(above[:count]), own] for count in range(len(above) + 1)] if leads else []
-    downwards = [[own, *below[:count]] for count in range(len(below) + 1)] if not (own and leads) else []
-    elsewhere = tidy(file_stem), tidy("\n".join(page.text for page in pages[:8]))
-    for ways in (upwards, downwards):
-        names = [name for parts in ways if is_name(name := _in_line(joiner.join(parts)))]
-        repeated = [name for name in names if tidy(name) in elsewhere[0] or elsewhere[1].count(tidy(name)) > 1]
-        complete = [name for name in names if _is_complete(name)]
-        if names:
-            return max([*repeated[-1:], *complete[:1]] or names[:1], key=len)
+        names = [line for line in lines[:2] if is_name(line) and not (_NOT_A_NAME.search(line) or line[-1].isdigit())]
+        return names[0] if names else None
+    in_file_name, in_text = tidy(file_stem), tidy("\n".join(page.text for page in pages[:_OPENING_PAGES]))
+    for readings in _ever_longer_readings(lines, kind):
+        if names := [name for name in map(_in_line, readings) if is_name(name)]:
+            repeated = [name for name in names if tidy(name) in in_file_name or in_text.count(tidy(name)) > 1]
+            return max([*repeated[-1:], next(filter(_is_complete, names), names[0])], key=len)
     return None
+
+
+def _ever_longer_readings(lines: list[str], kind: int) -> tuple[list[str], list[str]]:
+    """What the kind's line says besides the kind: with more and more of the lines above it, then of those below."""
+    above, below = _run(lines[:kind][::-1]), _run(lines[kind + 1 :], skip=True)
+    own, joiner = _in_line(lines[kind]), "" if is_chinese(lines[kind]) else " "
+    follows_kind = bool(own and _KIND_EN.match(lines[kind]))
+    if follows_kind and below and _REST_OF_NAME.fullmatch(below[0]):
+        own = f"{own} {below.pop(0)}"
+    upwards = [joiner.join([*reversed(above[:count]), own]) for count in range(len(above) + 1)]
+    downwards = [joiner.join([own, *below[:count]]) for count in range(len(below) + 1)]
+    return [] if follows_kind else upwards, downwards if follows_kind or not own else []
 
 
 def _with_kind_unbroken(lines: list[str]) -> list[str]:

@@ -76,16 +76,26 @@ OWN = (
 )
 """Says that what follows is about the project itself."""
 
-FOREIGN = (
-    r"同类|类似|相似|参考(?:工程|造价|项目)|年(?:建成|投[产运])的|已建成?的|已投[产运]的|kv[^,;]{0,6}[输送]变电工程|通用造价|典型|标准造价|控制线|限额|[全我][市县省区]|十[三四五六]五|截[至止]|累计|去年|上年"
-    r"|年度|其他工程|另[行一]|不含在|前期工程|上期|(?<!推荐)方案[一二三四1-4a-d](?![(,]?推荐)|备选|比选方案|比较方案"
-    r"|环保|水保|环境保护|水土保持|运[行维]|第[一二三1-3]年|20\d\d年(?:计划|安排|完成)"
-    r"|\b(?:similar|comparable|typical(?:ly)?|benchmark|reference (?:project|cost)"
-    r"|completed in 20[012]\d|had an?|previous(?:ly)?|earlier|last year|another|separate"
-    r"|neighbou?ring|nearby|programme|program|portfolio|region-wide|statewide|rejected|do[- ]nothing|maintenance"
-    r"|(?:option|alternative) [1-9a-e]\b(?![ (,]+(?:recommended|preferred))"
-    r"|an alternative|o&m|for comparison|would have)\b"
+_OTHER_PROJECT = (
+    r"同类|类似|相似|参考(?:工程|造价|项目)|年(?:建成|投[产运])的|已建成?的|已投[产运]的|kv[^,;]{0,6}[输送]变电工程"
+    r"|其他工程|另[行一]|不含在|前期工程|上期"
+    r"|\b(?:similar|comparable|reference (?:project|cost)|completed in 20[012]\d|had an?|previous(?:ly)?|earlier"
+    r"|another|separate|neighbou?ring|nearby|for comparison)\b"
 )
+_OTHER_OPTION = (
+    r"(?<!推荐)方案[一二三四1-4a-d](?![(,]?推荐)|备选|比选方案|比较方案"
+    r"|\b(?:(?:option|alternative) [1-9a-e]\b(?![ (,]+(?:recommended|preferred))|an alternative|rejected"
+    r"|do[- ]nothing|would have)\b"
+)
+_YARDSTICK = r"通用造价|典型|标准造价|控制线|限额|\b(?:typical(?:ly)?|benchmark)\b"
+_WHOLE_GRID = (
+    r"[全我][市县省区]|十[三四五六]五|截[至止]|累计|去年|上年"
+    r"|\b(?:last year|programme|program|portfolio|region-wide|statewide)\b"
+)
+_OTHER_SUM = (
+    r"年度|第[一二三1-3]年|20\d\d年(?:计划|安排|完成)|环保|水保|环境保护|水土保持|运[行维]|\b(?:maintenance|o&m)\b"
+)
+FOREIGN = "|".join([_OTHER_PROJECT, _OTHER_OPTION, _YARDSTICK, _WHOLE_GRID, _OTHER_SUM])
 """Turns to other projects or other sums, until the sentence names its own project again."""
 
 EXISTING = (
