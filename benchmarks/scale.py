@@ -113,7 +113,7 @@ def interfaces(folder, seed):
             "links": (*GRIDFOLIO, "links", register, *out),
             "frontier": (*GRIDFOLIO, "frontier", *planned, *out),
             "plan": (*GRIDFOLIO, "plan", *planned, *out),
-            "explain": (*GRIDFOLIO, "explain", *planned, "--project", project),
+            "explain": (*GRIDFOLIO, "explain", register, project, *planned[1:]),
             "compare": (*GRIDFOLIO, "compare", folder / "out", folder / "out"),
             "API plan": (sys.executable, "-c", script),
         }.items():

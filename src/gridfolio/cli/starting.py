@@ -10,23 +10,18 @@ from gridfolio.cli.options import Budgeting, Lang, Method, Out, Reading, argumen
 from gridfolio.cli.terminal import help_text, show, system_language
 from gridfolio.text import Text
 
-_DEMO_SHARE = 0.6
-
 
 def demo(
     lang: Lang = None,
     projects: Annotated[int, typer.Option(min=1, max=200_000, help=help_text("How many.", "项目数量。"))] = 300,
     out: Out = Path("demo"),
 ) -> None:
-    import polars as pl
-
     from gridfolio.madeup import make_register, write_register
 
     language = lang or system_language()
     made_up = make_register(projects, language)
     register, glossary = write_register(made_up, out)
-    open_cost = made_up.table.filter(~pl.col("status").is_in(["built", "cancelled"]))["cost"].drop_nulls().to_numpy().sum()
-    budget = f"{max(float(f'{_DEMO_SHARE * open_cost:.2g}'), 1):.0f}"
+    budget = str(made_up.budget)
     show(Text(f"Wrote a made-up register: {register}", f"已生成虚构的示例项目库：{register}")[language])
     show(f'gridfolio plan "{register}" --strategy "{glossary}" --budget {budget} --out "{out}"')
     planning.plan(Reading([register], lang=lang), Budgeting([budget]), Method(strategy=glossary), out)

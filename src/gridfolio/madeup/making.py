@@ -24,6 +24,12 @@ class MadeUpRegister:
     glossary: Glossary
     language: Language
 
+    @property
+    def budget(self) -> int:
+        """A round budget that forces choices: three fifths of what is neither built nor cancelled."""
+        open_cost = self.table.filter(~pl.col("status").is_in(["built", "cancelled"]))["cost"]
+        return max(round(float(f"{0.6 * open_cost.drop_nulls().to_numpy().sum():.2g}")), 1)
+
 
 def make_register(projects: int, language: Language = "en", seed: int = 0) -> MadeUpRegister:
     """A register of invented projects in real places. Seed 0 is tidy; others vary the wording and leave fields out."""
