@@ -173,6 +173,8 @@ def test_the_decimal_mark_comes_from_the_column_then_the_file_then_the_settings(
     assert costs(text_file("name;cost;length\nElm;1.234;2.5\n")) == [1.234]
     assert costs(text_file('name,cost\nElm,"1,234"\nOak,1.234\n')) == [1234, 1.234]
     assert costs(xlsx([["name", "cost"], ["Elm", 1.234], ["Oak", "1.234,5"]])) == [1.234, 1234.5]
+    assert costs(text_file('name,cost,kV\nElm,"1,200","138,69"\n')) == [1200]
+    assert len(refusal(text_file('name,cost\nElm,"1,200"\nOak,"3,400"\nAsh,"5,600"\nFir,"12,50"\n'))) == 3
     doubtful = text_file("name;cost\nElm;1.234\nOak;12\n")
     assert [(problem.row, problem.column) for problem in refusal(doubtful)] == [(2, "cost")]
     assert costs(doubtful, decimal_mark=",") == [1234, 12]
@@ -266,3 +268,41 @@ def test_a_label_has_one_spelling(text_file, read):
     typed = ["Lines", "LINES", "Lines", "Ｌines.", "Re\u0301seau", "Réseau", None]
     register = read(text_file([["name", "category"], *[["Elm", label] for label in typed]]))
     assert register.projects["category"].to_list() == ["Lines"] * 4 + ["Réseau"] * 2 + [None]
+
+
+@pytest.mark.parametrize(
+    ("field", "header"),
+    [
+        ("id", "Utility Project Number"),
+        ("name", "Name of the Transmission Scheme"),
+        ("cost", "Estimated Regional Costs"),
+        ("cost", "Total Capex (£m) 2023/24 prices"),
+        ("cost", "可研批复金额（万元）"),
+        ("status", "Delivery Status"),
+        ("owner", "Primary Equipment Owner"),
+        ("from_station", "From Bus Name"),
+        ("in_service", "Owner Indicated In-Service Date"),
+        ("in_service", "建设起止年限"),
+        ("spent_to_date", "截至2026年底累计完成投资"),
+    ],
+)
+def test_headers_that_only_a_pattern_foresees(field, header):
+    assert list(fits(header)) == [field]
+
+
+def test_the_status_of_a_study_is_not_the_projects(text_file, read):
+    register = read(text_file([["name", "Feasibility Study Status", "Progress"], ["Elm", "Complete", "going well"]]))
+    assert register.projects["status"].to_list() == ["candidate"]
+    assert [problem.column for problem in register.problems] == ["Feasibility Study Status"]
+
+
+def test_values_that_sound_like_headers_are_not_the_header(text_file, read):
+    rows = [["name", "a", "b", "c"], ["Elm", "Substation", "In service", "138 kV"]]
+    assert read(text_file(rows)).projects["name"].to_list() == ["Elm"]
+
+
+def test_a_prefecture_column_settles_the_county(text_file, read):
+    register = read(
+        text_file([["工程名称", "所在地市", "所在区县"], ["青岭工程", "长春", "朝阳区"], ["白沙湾工程", "四平", None]])
+    )
+    assert register.projects["place"].to_list() == ["吉林省 / 长春市 / 朝阳区", "吉林省 / 四平市"]

@@ -14,6 +14,7 @@ from gridfolio.errors import InputError
 from gridfolio.register import survey, write_template
 from gridfolio.register.schema import FIELDS
 from gridfolio.register.sheets import limits
+from gridfolio.register.sheets.files import open_sheets
 from gridfolio.settings import ReadingSettings
 
 ROWS = [
@@ -240,6 +241,13 @@ def test_limits(saved, refusal, monkeypatch, limit, value):
 def test_the_unpacked_size_is_limited(xlsx, refusal, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
     assert "unpacked" in refusal(xlsx(ROWS))[0].message.en
+
+
+def test_sheets_that_are_not_wanted_stay_packed(xlsx, monkeypatch):
+    path = xlsx({"Large": [[row] * 20 for row in range(200)], "Small": ROWS})
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 30_000)
+    opened = open_sheets(path, only=["Small"])
+    assert (opened.names, opened.sheet("Small").row(1)[0]) == (["Small"], "00123")
 
 
 def test_a_stray_value_in_the_last_cell_is_refused_but_a_stray_format_is_not(xlsx, read, refusal):

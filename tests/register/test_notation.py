@@ -61,6 +61,11 @@ def test_anything_but_one_amount_in_the_currency_is_refused(typed):
         MILLIONS.amount(typed)
 
 
+def test_an_amount_too_large_under_either_mark_is_no_amount():
+    with pytest.raises(ValueError):
+        parse_amount("1.111e308", ",")
+
+
 def test_a_scaled_amount_needs_a_known_unit():
     with pytest.raises(InputError, match="cost_unit"):
         CostUnit().amount("3bn")

@@ -13,6 +13,7 @@ from gridfolio.text import Text
 
 _LASTING = ("name", "parent", "from_station", "to_station", "region", "place")
 """What identifies a project without an id. Its cost, status and dates change from quarter to quarter."""
+_FAIRLY_LASTING = ("description", "owner", "category")
 _DECLARED_IDS = {"id", "编号", "项目编号"}
 """Under these headers a repeat is a mistake. Under a publisher's own, several rows may share a number."""
 _LISTED = 200
@@ -24,20 +25,21 @@ def with_ids(projects: pl.DataFrame, sources: Sequence[Source]) -> tuple[pl.Data
     if lacking.any():
         derived = _digests(projects.filter(lacking), _LASTING, 10)
         projects = projects.with_columns(projects["id"].scatter(lacking.arg_true(), "P-" + derived))
-    repeated = projects["id"].is_duplicated()
-    if repeated.any():
-        content = [name for name in projects.columns if name not in ("file", "sheet", "row", "spending_profile")]
-        longer = projects.filter(repeated)["id"] + "-" + _digests(projects.filter(repeated), content, 6)
-        projects = projects.with_columns(projects["id"].scatter(repeated.arg_true(), longer))
-        # What is still repeated is alike in every column, so no order can tell the rows apart.
-        count = pl.int_range(1, pl.len() + 1).over("id")
-        projects = projects.with_columns(id=pl.when(count > 1).then(pl.format("{}-{}", "id", count)).otherwise("id"))
-    return projects, problems
+    content = sorted(set(projects.columns) - {"file", "sheet", "row", "spending_profile"})
+    for columns in (_LASTING + _FAIRLY_LASTING, content):
+        if (repeated := projects["id"].is_duplicated()).any():
+            longer = projects.filter(repeated)["id"] + "-" + _digests(projects.filter(repeated), columns, 6)
+            projects = projects.with_columns(projects["id"].scatter(repeated.arg_true(), longer))
+    # What is still repeated is alike in every column, so no order can tell the rows apart.
+    count = pl.int_range(1, pl.len() + 1).over("id")
+    return projects.with_columns(id=pl.when(count > 1).then(pl.format("{}-{}", "id", count)).otherwise("id")), problems
 
 
 def _digests(rows: pl.DataFrame, columns: Sequence[str], digits: int) -> pl.Series:
-    texts = pl.col(columns).cast(pl.String).fill_null("").str.normalize("NFKC").str.to_lowercase()
-    keys = rows.select(pl.concat_str(texts.str.replace_all(r"\s", ""), separator="|")).to_series()
+    """Blank cells add nothing, so neither does a new, empty column."""
+    texts = [name + "=" + rows[name].cast(pl.String).str.normalize("NFKC").str.to_lowercase() for name in columns]
+    joined = pl.concat_str([text.alias(str(n)) for n, text in enumerate(texts)], separator="|", ignore_nulls=True)
+    keys = pl.select(joined.str.replace_all(r"\s", "")).to_series()
     return pl.Series([hashlib.sha256(key.encode()).hexdigest()[:digits] for key in keys], dtype=pl.String)
 
 

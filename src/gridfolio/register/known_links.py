@@ -86,8 +86,9 @@ def read_links(source: Tabular, register: Register) -> pl.DataFrame:
 
 
 def _links_table(source: Tabular, register: Register) -> SideTable:
-    opened = open_sheets(source)
-    review_first = sorted(opened.visible, key=lambda name: name not in (review.SHEET.en, review.SHEET.zh))
+    review_names = (review.SHEET.en, review.SHEET.zh)
+    opened = open_sheets(source, only=review_names)
+    review_first = sorted(opened.visible, key=lambda name: name not in review_names)
     tables = (find_side_table(opened.sheet(name), _HEADERS, ("source", "target", "kind")) for name in review_first)
     if table := next(filter(None, tables), None):
         return table

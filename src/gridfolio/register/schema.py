@@ -39,6 +39,8 @@ class Field:
     """Spellings that mean this field, best first."""
     fallbacks: tuple[str, ...]
     """Spellings that are read only where none of ``headers`` is present."""
+    patterns: tuple[str, ...]
+    """Regular expressions for the headers of publishers that no list foresaw. They come last."""
 
     @property
     def dtype(self) -> pl.DataType:
@@ -59,8 +61,9 @@ def _field(name: str, entry: dict[str, Any]) -> Field:
         unit=entry.get("unit", ""),
         label=Text(*entry["label"]),
         meaning=Text(*entry["meaning"]),
-        headers=tuple(entry["headers"].split("|")),
-        fallbacks=tuple(filter(None, entry.get("fallbacks", "").split("|"))),
+        headers=tuple(entry["headers"]),
+        fallbacks=tuple(entry.get("fallbacks", ())),
+        patterns=tuple(entry.get("patterns", ())),
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from typing import Literal
 
 import polars as pl
@@ -35,20 +36,20 @@ def _readings(numeral: str) -> dict[DecimalMark, float]:
 def numeral_value(numeral: str, mark: DecimalMark | None) -> float:
     """Raises ValueError if it is no number, and Ambiguous if it takes a mark to tell which."""
     values = _readings(numeral)
-    if len(set(values.values())) > 1:
-        if mark is None:
-            raise Ambiguous(numeral)
-        return values[mark]
-    if not values or not math.isfinite(value := next(iter(values.values()))):
+    if not values or not all(map(math.isfinite, values.values())):
         raise ValueError(numeral)
-    return value
+    if len(set(values.values())) == 1:
+        return next(iter(values.values()))
+    if mark is None:
+        raise Ambiguous(numeral)
+    return values[mark]
 
 
-def marks_shown(cells: pl.Series) -> set[DecimalMark]:
-    """The decimal marks that some cell can only be read with."""
+def marks_shown(cells: pl.Series) -> Counter[DecimalMark]:
+    """How many cells can only be read with each decimal mark."""
     cells = cells.str.normalize("NFKC")
     proof = r"\d{0}\d\d?(\D|$)|\d{0}\d{{4,}}([^,\d]|$)|(\d{{4}}|^\D*0){0}\d|\d{1}\d{{3}}[.,]\d"
     proofs: dict[DecimalMark, str] = {".": proof.format(r"\.", ","), ",": proof.format(",", r"\.")}
     # In 12,34,567 the commas are India's thousands marks.
     cells = cells.str.replace_all(r",\d\d,", ",000,")
-    return {mark for mark, pattern in proofs.items() if cells.str.contains(pattern).any()}
+    return +Counter({mark: int(cells.str.contains(pattern).sum()) for mark, pattern in proofs.items()})

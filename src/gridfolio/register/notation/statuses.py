@@ -24,7 +24,8 @@ _WORDS: dict[Status, str] = {
     "potential|under consideration|under consultation|under review|under study|in study|study|scoping|feasibility|"
     "design|in design|engineering|engineering and procurement|permitting|in permitting|permitted|consented|"
     "design and permitting|planned not yet permitting|planned but not yet permitting|in planning but not permitting|"
-    "in development|development|pre construction|not started|not yet started|ep|pl|"
+    "in development|development|pre construction|not started|not yet started|"
+    "on schedule|on track|on time|under bidding|ep|pl|"
     "规划|规划中|已规划|储备|储备中|已储备|在库|入库|已入库|拟建|待建|未开工|计划|计划中|计划开工|新开工|新建|前期|前期工作|"
     "可研|可研中|可研完成|可研批复|已批复|核准|已核准|待核准|初设|施工图|投资计划|已立项|立项|申报|已申报|待审批|备选|未投产",
     "committed": "under construction|in construction|construction|construction started|construction underway|uc|"
@@ -32,7 +33,7 @@ _WORDS: dict[Status, str] = {
     "built": "in service|is|completed|complete|commissioned|energized|energised|operational|in operation|operating|"
     "constructed|finished|done|delivered|placed in service|"
     "投产|已投运|投运|已建成|建成|建成投产|建成投运|已建|已竣工|竣工|已完工|完工|已完成|在运|运行中|已送电|已结算|已决算",
-    "stalled": "delayed|deferred|on hold|hold|suspended|postponed|paused|shelved|dormant|mothballed|"
+    "stalled": "delayed|delay|deferred|on hold|hold|suspended|postponed|paused|shelved|dormant|mothballed|"
     "搁置|已搁置|停滞|暂停|已暂停|暂缓|缓建|停建|停工|延期|推迟|滞留|长期储备|长期滞留|长期未出库|长期未安排",
 }
 _MEANINGS = {

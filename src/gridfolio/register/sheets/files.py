@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -52,13 +52,14 @@ def file_content(path: str | PathLike[str], limit: int) -> bytes:
     raise InputError(Problem(message, file=str(path)))
 
 
-def open_sheets(source: Tabular) -> Opened:
+def open_sheets(source: Tabular, only: Collection[str] = ()) -> Opened:
+    """With ``only``, an xlsx that has any of those sheets is spared unpacking the others."""
     if not isinstance(source, str | PathLike):
         return Opened(None, None, [""], [""], lambda _: _table_sheet(source, None))
     content, file = file_content(source, limits.FILE_BYTES), Path(source).name
     digest = hashlib.sha256(content).hexdigest()
     if content.startswith((ZIP, COMPOUND_FILE)):
-        book = Workbook(content, file)
+        book = Workbook(content, file, only)
         return Opened(file, digest, book.names, book.visible, book.sheet)
     read = _parquet_sheet if content.startswith(b"PAR1") else delimited_sheet
     return Opened(file, digest, [""], [""], lambda _: read(content, file))

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import cached_property, partial
@@ -25,17 +25,20 @@ _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError
 
 
 class Workbook:
-    def __init__(self, content: bytes, file: str) -> None:
+    def __init__(self, content: bytes, file: str, only: Collection[str] = ()) -> None:
+        """An xlsx that has any of the sheets in ``only`` is opened as if it had no others, which stay packed."""
         self._file = file
         self._archive: zipfile.ZipFile | None = None
+        self._left_packed: set[str] = set()
         with self._refusing_damage():
             stream = io.BytesIO(content)
             if content.startswith(ZIP):
-                stream = self._unpacked(stream)
+                stream = self._unpacked(zipfile.ZipFile(stream), only)
                 self._archive = zipfile.ZipFile(stream)
             stream.seek(0)
             self._book = CalamineWorkbook.from_filelike(stream)
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        sheets = [sheet for sheet in sheets if sheet.name not in self._left_packed]
         self.names = [sheet.name for sheet in sheets]
         self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
@@ -87,19 +90,30 @@ class Workbook:
             )
             raise InputError(Problem(message, file=self._file)) from None
 
-    def _unpacked(self, packed: io.BytesIO) -> io.BytesIO:
+    def _unpacked(self, source: zipfile.ZipFile, only: Collection[str]) -> io.BytesIO:
         """The archive without compression. That bounds its size, and mends the zip headers that SharePoint leaves."""
+        self._archive = source
+        if not self._sheet_parts.keys().isdisjoint(only):
+            self._left_packed = self._sheet_parts.keys() - only
+        unwanted = {self._sheet_parts[name] for name in self._left_packed}
+        parts = {part.filename: part for part in source.infolist() if part.filename not in unwanted}
+        self._refuse_large(parts.values())
         unpacked = io.BytesIO()
-        with zipfile.ZipFile(packed) as source, zipfile.ZipFile(unpacked, "w") as target:
-            parts = {part.filename: part for part in source.infolist()}
-            size = sum(part.file_size for part in parts.values())
-            limits.refuse_above(limits.UNPACKED_BYTES, size, "unpacked", self._file)
-            for name, part in parts.items():
-                target.writestr(name, source.read(part))
+        with zipfile.ZipFile(unpacked, "w") as target:
+            for name in parts:
+                target.writestr(name, self._part(name))
         return unpacked
 
+    def _refuse_large(self, parts: Iterable[zipfile.ZipInfo]) -> None:
+        limits.refuse_above(limits.UNPACKED_BYTES, sum(part.file_size for part in parts), "unpacked", self._file)
+
     def _part(self, name: str) -> bytes:
-        return self._archive.read(name) if self._archive and name in self._archive.namelist() else b""
+        if self._archive is None or name not in self._archive.NameToInfo:
+            return b""
+        part = self._archive.getinfo(name)
+        self._refuse_large([part])
+        with self._archive.open(part) as stream:
+            return stream.read(part.file_size)
 
     def _elements(self, part: str, path: str) -> list[ElementTree.Element]:
         xml = self._part(part)

@@ -1,5 +1,6 @@
 """One column of a table, on its way from text to values. It collects the problems that it meets."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -122,9 +123,11 @@ def decimal_marks(
     def mark(texts: pl.Series) -> DecimalMark | None:
         if chosen:
             return chosen
-        shown = marks_shown(texts) or {mark for column in numeric for mark in marks_shown(column)}
-        if shown:
-            return shown.pop() if len(shown) == 1 else None
-        return None if sheet.delimiter == ";" else "."
+        shown = marks_shown(texts) or sum(map(marks_shown, numeric), Counter[DecimalMark]())
+        if not shown:
+            return None if sheet.delimiter == ";" else "."
+        # Outside a semicolon file, one slip such as 12,50 must not turn a column of 1,200s into 1.2s.
+        scant = sheet.delimiter != ";" and 2 * shown[","] < texts.str.contains(_LIKE_THOUSANDS).sum()
+        return "." if "," not in shown else None if "." in shown or scant else ","
 
     return mark

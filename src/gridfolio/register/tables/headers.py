@@ -33,7 +33,7 @@ class Fit:
     """How well a header fits a field. Less is better."""
 
     tier: int
-    """0 for the field's own name or label, 1 for one of its headers, 2 for a fallback."""
+    """0 for the field's own name or label, 1 for one of its headers, 2 for a fallback or a pattern."""
     rank: int = 0
     reworded: bool = False
 
@@ -84,6 +84,7 @@ def fits(header: str) -> dict[str, Fit]:
     if all(fit.tier == FALLBACK for fit in found.values()):
         # 计划投资 may be only one year's, although 投资 is the whole: a listed fallback stays one.
         found = {name: fit for name, fit in _reworded(header).items() if not found or fit.tier < FALLBACK} | found
+    found = found or _by_pattern(header)
     if RATE.search(folded(header)):
         return {name: fit for name, fit in found.items() if FIELDS[name].type != "money"}
     return found
@@ -105,3 +106,17 @@ def _reworded(header: str) -> dict[str, Fit]:
         name: Fit(fit.tier, fit.rank, True) if fit.tier != OWN else Fit(HEADER, len(FIELDS[name].headers), True)
         for name, fit in found.items()
     }
+
+
+def _by_pattern(header: str) -> dict[str, Fit]:
+    words = " ".join(without_unit(bare_header(header)).split())
+    return {
+        name: Fit(FALLBACK, len(field.fallbacks), True)
+        for name, field in FIELDS.items()
+        if any(re.search(pattern, words) for pattern in field.patterns)
+    }
+
+
+def column_option(name: str, header: str) -> str:
+    """The option to paste. A shell would expand a $ inside quotes, and a header matches without its punctuation."""
+    return '--column "{}={}"'.format(name, re.sub(r'[$`"\\!%]', "", header))

@@ -1,35 +1,40 @@
 """Which column is read for each field."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
 from rapidfuzz import fuzz, process
 
 from gridfolio.errors import Problem
-from gridfolio.register.notation.money import without_unit
-from gridfolio.register.notation.spelling import folded, plain
+from gridfolio.register.notation.spelling import plain
 from gridfolio.register.notation.statuses import is_status
-from gridfolio.register.schema import FIELDS
+from gridfolio.register.schema import FIELDS, Field
 from gridfolio.register.sheets.sheet import Severity
-from gridfolio.register.tables.headers import FALLBACK, HEADER, OWN, RATE, Fit, bare_header, fits, header_key
+from gridfolio.register.tables.cost_column import choose_cost, could_be_cost, is_numeric
+from gridfolio.register.tables.headers import (
+    FALLBACK,
+    HEADER,
+    OWN,
+    Fit,
+    bare_header,
+    column_option,
+    fits,
+    header_key,
+)
 from gridfolio.register.tables.layout import Heading, Layout, is_unit
 from gridfolio.text import Text, listed
 
 NAMING = ("name", "description", "from_station")
 """The fields that can name a project, best first."""
 
-_SUBTYPES = ("othertype", "subtype", "driversubtype", "subdriver", "子类型", "原因细分")
+_NAMING_WEIGHTS = {"name": 3, "description": 1.5, "from_station": 1.1}
+_SUBTYPE = re.compile("othertype|(driver)?subtype|subdriver|子类型|原因细分")
+_PREFECTURE = re.compile("(所[在属])?(地市|市|市州|城市|地级市|地区)")
 _TOTALS = ("合计", "小计", "总计", "total")
-_COSTLY = re.compile(r"\b(costs?|capex|capital|investment|budget|spend|expenditure)\b|投资|造价|费用|金额|概算")
-_NOT_THE_COST = re.compile(
-    r"\b(per|unit|annual|opex|o m|operating|maintenance|variance|allocation|shared?|class|source|type|range|percent|"
-    r"date|year|number|index|id|name|ratio)\b|单位|比例|占比|率"
-)
-_PREFERRED_COST = re.compile(r"\b(total|overall|current|latest|revised|updated|final)\b|总|合计|动态|审定|调整后")
-_EARLIER_COST = re.compile(r"\b(original|baseline|initial|previous)\b|静态|送审|调整前")
 _NEAR_MISS = 84
+"""How alike, of 100, a header must be to a spelling for it to be suggested."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class Mapping:
     columns: dict[str, int]
     subtype: int | None
     """The column that refines the driver."""
+    prefecture: int | None
+    """The column that says whose county the place is."""
     problems: tuple[Problem, ...]
 
     @property
@@ -45,12 +52,12 @@ class Mapping:
 
 
 def header_weight(chosen: dict[str, str], cells: Sequence[str]) -> float:
-    """How much a row looks like a register's header: about 1 for each field, and most for the name."""
-    wanted = {plain(header): name for name, header in chosen.items()}
-    found = {name for cell in cells for name in fits(cell)} | {
-        wanted[key] for key in map(plain, cells) if key in wanted
-    }
-    return sum(1 - NAMING.index(name) / 100 if name in NAMING else 0.9 for name in found)
+    """How much a row looks like a register's header. Values such as "Substation" or "138 kV" fit fields too, weakly."""
+    keys = set(map(plain, cells))
+    sure = {name for cell in cells for name, fit in fits(cell).items() if fit.tier < FALLBACK}
+    sure |= {name for name, header in chosen.items() if header and plain(header) in keys}
+    weak = {name for cell in cells for name in fits(cell)} - sure
+    return sum(_NAMING_WEIGHTS.get(name, 1) * (1 if name in sure else 0.4) for name in sorted(sure | weak))
 
 
 def map_columns(layout: Layout, chosen: dict[str, str]) -> Mapping:
@@ -62,32 +69,46 @@ def map_columns(layout: Layout, chosen: dict[str, str]) -> Mapping:
         for name, fit in _heading_fits(heading).items()
         if name not in chosen and column not in columns.values() and _holds(name, fit, layout.cells(column))
     )
-    if "cost" not in chosen:
-        costs = {column: fit for _, fit, column, name in offers if name == "cost"}
-        columns |= _cost(layout, costs, problems)
-    has_start = "from_station" in {*columns, *(offer[-1] for offer in offers)}
+    if costs := {column: fit for _, fit, column, name in offers if name == "cost"}:
+        columns["cost"], choice = choose_cost(layout, costs)
+        problems += choice
+    offered = {*columns, *(name for *_, name in offers)}
     for _, fit, column, name in offers:
-        # With no "From" beside it, "TO" is the transmission owner.
-        unfit = name == "cost" or (name == "to_station" and fit.tier == FALLBACK and not has_start)
-        if not unfit and name not in columns and column not in columns.values():
+        free = name not in columns and column not in columns.values()
+        if free and (fit.tier < FALLBACK or _has_company(name, layout.headings[column], offered, columns, chosen)):
             columns[name] = column
-    # "Project ID" is a parent only beside a finer id that the reader found by itself.
-    if "parent" in columns and "parent" not in chosen and is_fallback(layout, columns["parent"], "parent"):
-        finer = set(_heading_fits(layout.headings[columns["parent"]])) - {"parent"}
-        if finer & chosen.keys() or not finer <= columns.keys():
-            del columns["parent"]
-    unread = {column: heading for column, heading in layout.headings.items() if column not in columns.values()}
-    subtype = next((column for column, heading in unread.items() if header_key(heading.text) in _SUBTYPES), None)
+
+    unread = {c: header_key(heading.text) for c, heading in layout.headings.items() if c not in columns.values()}
+    subtype = next((column for column, key in unread.items() if _SUBTYPE.fullmatch(key)), None)
+    prefecture = next((column for column, key in unread.items() if _PREFECTURE.fullmatch(key)), None)
     # Beside a subtype, "Project Type" says why a project is needed rather than what kind it is.
     typed = "category" in columns and header_key(layout.headings[columns["category"]].text) == "type"
-    if subtype is not None and typed and not {"driver", "category"} & chosen.keys() and "driver" not in columns:
+    if subtype is not None and typed and "driver" not in columns and chosen.keys().isdisjoint({"driver", "category"}):
         columns["driver"] = columns.pop("category")
-    problems += _near_misses(layout, columns, chosen)
-    ordered = {name: columns[name] for name in FIELDS if name in columns}
-    return Mapping(ordered, subtype if "driver" in columns else None, tuple(problems))
+    if prefecture is not None and "place" not in columns and "place" not in chosen:
+        columns["place"], prefecture = prefecture, None
+    return Mapping(
+        {name: columns[name] for name in FIELDS if name in columns},
+        subtype if "driver" in columns else None,
+        prefecture if "place" in columns else None,
+        (*problems, *_near_misses(layout, columns, chosen)),
+    )
 
 
-def find_heading(layout: Layout, header: str) -> int | None:
+def _has_company(
+    name: str, heading: Heading, offered: set[str], read: Collection[str], chosen: Collection[str]
+) -> bool:
+    """Some fallbacks mean their field only beside another column."""
+    if name == "to_station":
+        # With no "From" beside it, "TO" is the transmission owner.
+        return "from_station" in offered
+    if name == "parent":
+        # "Project ID" is a parent only beside a finer id that the reader found by itself.
+        return all(finer in read and finer not in chosen for finer in _heading_fits(heading).keys() - {"parent"})
+    return True
+
+
+def _find_heading(layout: Layout, header: str) -> int | None:
     """The column that the user means by a header: as written, else the only one that is written much like it."""
     for fold in (str, plain, header_key):
         for spellings in (lambda heading: [heading.text], lambda heading: heading.parts):
@@ -104,7 +125,7 @@ def is_fallback(layout: Layout, column: int, name: str) -> bool:
 def _as_chosen(layout: Layout, chosen: dict[str, str]) -> tuple[dict[str, int], list[Problem]]:
     columns, problems = {}, []
     for name, header in chosen.items():
-        if header and (column := find_heading(layout, header)) is not None:
+        if header and (column := _find_heading(layout, header)) is not None:
             columns[name] = column
         elif header:
             texts = [heading.text for heading in layout.headings.values()]
@@ -138,90 +159,47 @@ def _holds(name: str, fit: Fit, cells: pl.Series) -> bool:
         return not all(map(is_status, cells.unique().sort().head(20)))
     if fit.tier == HEADER and name != "benefit":
         return True
+    if name == "status":
+        return _holds_statuses(cells)
     if name == "id":
         return cells.n_unique() > 0.9 * len(cells)
     if name in ("latitude", "longitude"):
         return bool(cells.str.contains(r"^-?1?\d?\d[.,]\d{3}").sum() > 0.8 * len(cells))
     if name in ("parent", "from_station", "to_station") or FIELDS[name].type == "date":
         return True
-    return _is_numeric(cells) == (FIELDS[name].type in ("number", "money"))
+    return is_numeric(cells) == (FIELDS[name].type in ("number", "money"))
 
 
-def _is_numeric(cells: pl.Series) -> bool:
-    return bool(cells.str.contains(r"^[^\p{L}]*\d[^\p{L}]*\p{L}{0,7}$").sum() > 0.5 * cells.count())
+def _holds_statuses(cells: pl.Series) -> bool:
+    return any(map(is_status, cells.drop_nulls().unique().sort().head(50)))
 
 
-def _cost(layout: Layout, costs: dict[int, Fit], problems: list[Problem]) -> dict[str, int]:
-    """The one best cost column. A choice between columns that differ is always reported, and a tie is refused."""
-
-    def standing(column: int) -> tuple[bool, bool, bool, int]:
-        text = layout.headings[column].text.casefold().replace("_", " ")
-        preference = len(_PREFERRED_COST.findall(text)) - 2 * len(_EARLIER_COST.findall(text))
-        return (
-            layout.cells(column).count() > 0,
-            costs[column].tier == OWN and plain(without_unit(text)) in ("cost", "总投资"),
-            costs[column].tier < FALLBACK,
-            preference,
-        )
-
-    if not costs:
-        return {}
-    best = max(costs, key=standing)
-    rivals = [
+def _near_misses(layout: Layout, columns: dict[str, int], chosen: dict[str, str]) -> Iterator[Problem]:
+    unread = [
         column
         for column, heading in layout.headings.items()
-        if (column in costs or (_sounds_costly(heading) and not fits(heading.text)))
-        and (_is_numeric(layout.cells(column)) or (column in costs and costs[column] < costs[best]))
-        and not layout.cells(column).equals(layout.cells(best), check_names=False)
+        if column not in columns.values() and layout.cells(column).count() and not fits(heading.text)
     ]
-    tied = [column for column in rivals if column in costs and standing(column) == standing(best)]
-    header = layout.headings[best].text
-    if others := [layout.headings[column].text for column in tied or rivals]:
-        names, flag = listed(f"'{other}'" for other in others), _flag("cost", others[0])
-        if tied:
-            message = Text(
-                f"'{header}' and {names.en} could each be the cost. Choose one, as in: {flag}",
-                f"“{header}”和 {names.zh} 都可能是总投资，请指定其一，例如：{flag}",
-            )
-        else:
-            message = Text(
-                f"The cost is read from '{header}', not from {names.en}. To change that: {flag}",
-                f"总投资取自“{header}”，而不是 {names.zh}。如需更改：{flag}",
-            )
-        plainly_whole = not costs.keys() & rivals and (standing(best)[1] or standing(best)[3] > 0)
-        severity: Severity = "error" if tied else "note" if plainly_whole else "warning"
-        problems.append(layout.sheet.problem(message, severity, layout.header_row, header))
-    return {"cost": best}
-
-
-def _sounds_costly(heading: Heading) -> bool:
-    words = bare_header(heading.text)
-    return bool(_COSTLY.search(words)) and not _NOT_THE_COST.search(words) and not RATE.search(folded(heading.text))
-
-
-def _near_misses(layout: Layout, columns: dict[str, int], chosen: dict[str, str]) -> list[Problem]:
-    problems = []
-    unread = {c: h for c, h in layout.headings.items() if c not in columns.values() and layout.cells(c).count()}
     for name, field in FIELDS.items():
-        if name in columns or name in chosen:
-            continue
-        spellings = [plain(word) for word in (name, field.label.zh, *field.headers)]
-        spellings += [plain(f"project {word}") for word in (name, "total " + name)]
-        for column, heading in unread.items():
-            key = plain(bare_header(heading.text))
-            misspelt = len(key) > 3 and process.extractOne(key, spellings, scorer=fuzz.ratio, score_cutoff=_NEAR_MISS)
-            swapped = len(key) > 3 and sorted(header_key(heading.text)) == sorted(plain(name))
-            costly = name == "cost" and _sounds_costly(heading) and _is_numeric(layout.cells(column))
-            if (misspelt or swapped or costly) and not fits(heading.text):
+        for column in unread if name not in columns and name not in chosen else ():
+            if _resembles(layout, column, field):
+                header = layout.headings[column].text
+                option = column_option(name, header)
                 message = Text(
-                    f"This column is not read. If it is the {field.label.en.lower()}, add: {_flag(name, heading.text)}",
-                    f"此列未被读取。如果它是{field.label.zh}，请加上：{_flag(name, heading.text)}",
+                    f"This column is not read. If it is the field '{field.label.en}', add: {option}",
+                    f"此列未被读取。如果它是“{field.label.zh}”，请加上：{option}",
                 )
                 severity: Severity = "warning" if name in ("cost", "name", "status", "mandatory") else "note"
-                problems.append(layout.sheet.problem(message, severity, layout.header_row, heading.text))
-    return problems
+                yield layout.sheet.problem(message, severity, layout.header_row, header)
 
 
-def _flag(name: str, header: str) -> str:
-    """The option to paste. A shell would expand a $ inside quotes, and a header matches without its punctuation."""
-    return '--column "{}={}"'.format(name, re.sub(r'[$`"\\!%]', "", header))
+def _resembles(layout: Layout, column: int, field: Field) -> bool:
+    header = layout.headings[column].text
+    key = plain(bare_header(header))
+    if field.name == "cost" and could_be_cost(layout, column):
+        return True
+    if field.name == "status" and key.endswith(("status", "状态")):
+        return _holds_statuses(layout.cells(column))
+    spellings = map(plain, (field.name, f"project {field.name}", f"total {field.name}", field.label.zh, *field.headers))
+    misspelt = any(fuzz.ratio(key, spelling) >= _NEAR_MISS for spelling in spellings)
+    return len(key) > 3 and (misspelt or sorted(header_key(header)) == sorted(plain(field.name)))

@@ -1,7 +1,7 @@
 """One sheet's projects, with every field parsed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import polars as pl
@@ -60,60 +60,79 @@ def own_statuses(settings: ReadingSettings) -> dict[str, Status]:
 
 
 def read_table(table: Table, settings: ReadingSettings) -> Reading:
-    layout, mapping, rows = table.layout, table.mapping, table.rows
-    sheet, problems = layout.sheet, [*mapping.problems, *rows.problems]
+    layout, mapping, rows, sheet = table.layout, table.mapping, table.rows, table.layout.sheet
     limits.refuse_above(limits.COLUMNS, len(sheet.columns), "columns", sheet.file, sheet.name)
+    problems = [*mapping.problems, *rows.problems]
     problems += overlong_rows(layout, mapping, rows) + changed_headers(layout, mapping, rows)
-    texts = {number: rows.cells[str(number)] for number in layout.headings}
-    numeric = [texts[n] for name, n in mapping.columns.items() if FIELDS[name].type in ("money", "number")]
-    if sheet.delimiter == ";":
-        unread = [column for number, column in texts.items() if number not in mapping.columns.values()]
-        numeric += [column for column in unread if column.str.contains(r"^-?\d+([.,]\d+)?$").all()]
-    marks = decimal_marks(sheet, numeric, settings.decimal_mark)
+    marks = decimal_marks(sheet, _numeric_columns(table), settings.decimal_mark)
     columns = {
-        number: Cells(sheet, number, heading, texts[number], rows.cells["row"], problems, marks)
+        number: Cells(sheet, number, heading, rows.cells[str(number)], rows.cells["row"], problems, marks)
         for number, heading in layout.headings.items()
     }
-    mapped = {name: columns[number] for name, number in mapping.columns.items()}
-    announcements = [*layout.titles, *(skipped.text for skipped in rows.skipped if skipped.reason == NOTE)]
-    fields, factors, unit = _money(mapped, announcements, settings)
-    if "cost" in fields:
-        report_money_left_out(mapped["cost"], fields["cost"], unit, rows)
+    fields, factors, unit = _fields(table, columns, settings)
 
-    factors |= {
-        name: values.number_factor(cells, FIELDS[name])
-        for name, cells in mapped.items()
-        if FIELDS[name].type in ("number", "whole")
-    }
-    for name in [name for name in mapped if name not in fields]:
-        fields[name] = _parsed(mapped[name], FIELDS[name], factors.get(name, 1), texts.values(), settings)
-    if mapping.subtype is not None:
-        subtype = values.read_text(columns[mapping.subtype], FIELDS["driver"])
-        joined = pl.concat_str(fields["driver"], subtype.alias("subtype"), separator=" / ", ignore_nulls=True)
-        fields["driver"] = pl.select(joined.replace("", None)).to_series()
-
-    factors = {name: factor for name, factor in factors.items() if factor != 1}
+    # A column that was converted is also carried as it was typed, so that limits on it keep the user's unit.
     consumed = {number for name, number in mapping.columns.items() if name not in factors or name == "percent_complete"}
-    extras = {
-        EXTRA + cells.heading.text: values.read_extra(cells)
+    carried = [
+        cells
         for number, cells in columns.items()
         if number not in consumed | {mapping.subtype} and (cells.heading.parts or cells.texts.count())
-    }
+    ]
     projects = rows.cells.select(
         **{name: fields.get(name, pl.lit(None, field.dtype)) for name, field in FIELDS.items()},
         file=pl.lit(sheet.file, pl.String),
         sheet=pl.lit(sheet.name, pl.String),
         row=pl.col("row") + 1,
-        **extras,
+        **{EXTRA + cells.heading.text: values.read_extra(cells) for cells in carried},
     )
+    headings = {name: layout.headings[number] for name, number in mapping.columns.items()}
     projects = _named(_with_parents(projects, table), table, problems)
-    projects = in_wgs84(
-        projects, [mapped[name].heading for name in ("latitude", "longitude") if name in mapped], settings
+    projects = in_wgs84(projects, [headings[name] for name in ("latitude", "longitude") if name in headings], settings)
+    source = Source(
+        sheet.file,
+        sheet.name,
+        header_row=layout.header_row + 1,
+        columns={name: heading.text for name, heading in headings.items()},
+        skipped=rows.skipped,
+        unread=tuple(cells.heading.text for cells in carried if cells.number not in mapping.columns.values()),
+        positions=mapping.columns,
+        factors=factors,
     )
-    headers = {name: cells.heading.text for name, cells in mapped.items()}
-    unread = tuple(header for key in extras if (header := key.removeprefix(EXTRA)) not in headers.values())
-    source = Source(sheet.file, sheet.name, layout.header_row + 1, headers, rows.skipped)
-    return Reading(projects, unit, replace(source, unread=unread, positions=mapping.columns, factors=factors), problems)
+    return Reading(projects, unit, source, problems)
+
+
+def _numeric_columns(table: Table) -> list[pl.Series]:
+    """The columns that may show the sheet's decimal mark. Voltages do not, since 138,69 is a list of two."""
+    cells, mapped = table.rows.cells, table.mapping.columns
+    measured = [name for name in mapped if FIELDS[name].type in ("money", "number") and name != "voltage_kv"]
+    numeric = [cells[str(mapped[name])] for name in measured]
+    if table.layout.sheet.delimiter != ";":
+        return numeric
+    unread = [cells[str(number)] for number in table.layout.headings if number not in mapped.values()]
+    return numeric + [column for column in unread if column.str.contains(r"^-?\d+([.,]\d+)?$").all()]
+
+
+def _fields(
+    table: Table, columns: dict[int, Cells], settings: ReadingSettings
+) -> tuple[dict[str, pl.Series], dict[str, float], CostUnit]:
+    """Each mapped field's values, the factors by which any were converted, and the unit of money."""
+    mapping, rows = table.mapping, table.rows
+    mapped = {name: columns[number] for name, number in mapping.columns.items()}
+    announcements = [*table.layout.titles, *(skipped.text for skipped in rows.skipped if skipped.reason == NOTE)]
+    fields, factors, unit = _money(mapped, announcements, settings)
+    if "cost" in fields:
+        report_money_left_out(mapped["cost"], fields["cost"], unit, rows)
+    sheet = [cells.texts for cells in columns.values()]
+    for name, cells in mapped.items():
+        if FIELDS[name].type in ("number", "whole"):
+            factors[name] = values.number_factor(cells, FIELDS[name])
+        if name not in fields:
+            fields[name] = _parsed(cells, FIELDS[name], factors.get(name, 1), sheet, settings)
+    if mapping.subtype is not None:
+        fields["driver"] = _joined(fields["driver"], values.read_text(columns[mapping.subtype], FIELDS["driver"]))
+    if mapping.prefecture is not None:
+        fields["place"] = _joined(values.read_text(columns[mapping.prefecture], FIELDS["place"]), fields["place"])
+    return fields, {name: factor for name, factor in factors.items() if factor != 1}, unit
 
 
 def _parsed(
@@ -132,6 +151,10 @@ def _parsed(
             return values.read_shares(cells)
         case _:
             return values.read_text(cells, field)
+
+
+def _joined(first: pl.Series, second: pl.Series) -> pl.Series:
+    return (first + " / " + second).fill_null(first).fill_null(second)
 
 
 def _money(

@@ -35,7 +35,7 @@ _RANGES = {
     "length_km": (0, math.inf),
 }
 _NOTHING = r"(?i)^([-–—/\\.?]+|#?n/?a|n\.a\.|null|nan|none|tb[acd]|unknown|无|暂无|待定|#(ref!|value!|name\?))$"
-NUMERIC = r"^[-−(]?[$€£¥]? ?[\d.,，．][\d.,，． ']*([eE][+-]?\d+)?\)?$"
+_NUMERIC = r"^[-−(]?[$€£¥]? ?[\d.,，．][\d.,，． ']*([eE][+-]?\d+)?\)?$"
 """A cell that is only a number, in any notation."""
 
 
@@ -133,7 +133,7 @@ def read_shares(cells: Cells) -> pl.Series:
 def read_extra(cells: Cells) -> pl.Series:
     """An unknown column: numbers if every value is one, and otherwise its text. 00123 is a code, not a number."""
     said = cells.texts.filter(~cells.texts.str.contains(_NOTHING))
-    if said.is_empty() or not said.str.contains(NUMERIC).all() or said.str.contains(r"^0\d|^\d{16}").any():
+    if said.is_empty() or not said.str.contains(_NUMERIC).all() or said.str.contains(r"^0\d|^\d{16}").any():
         return cells.texts
     parsed = cells.numbers(lambda text, mark: parse_amount(text, mark)[0])
     return cells.texts if parsed.ambiguous or any(plain(t) not in BLANKS for t in parsed.unread) else parsed.values
