@@ -2,7 +2,8 @@
 
     python benchmarks/selection_lateness.py
 
-A late project is tried in every year that is on time, alone and with any one other project moved or dropped.
+A late project is tried in every year that is on time, alone and with any one other project moved or dropped. Two
+equal projects that would only trade places do not count.
 """
 
 import os
@@ -28,7 +29,7 @@ def could_be_on_time(problem: Problem, plan: dict[str, int], id: str) -> bool:
         for other in (other for other in plan if plan[other] == year and cost[other] >= -room[year]):
             loss = problem.earned(other, year)
             years = [each for each in problem.years if each != year and cost[other] <= room[each]]
-            trials += [moved | {other: each} for each in years if gain >= loss - problem.earned(other, each)]
+            trials += [moved | {other: each} for each in years if gain > loss - problem.earned(other, each)]
             trials += [{kept: moved[kept] for kept in moved if kept != other}] if gain >= loss else []
         if any(map(problem.allows, trials)):
             return True

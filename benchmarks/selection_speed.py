@@ -7,15 +7,18 @@ The registers are the made-up ones of selection_schedules.py, without the limit 
 
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 from selection_schedules import made_up_problem, processor_seconds
 
 from gridfolio.portfolio import select
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from portfolio.checker import Problem
+from portfolio.problems import inputs
 
-def timed(problem: object) -> str:
-    from portfolio.problems import inputs
 
+def timed(problem: Problem) -> str:
     given = inputs(problem, gap=0.001, frontier=None, robustness_runs=None)
     began, moments = processor_seconds(), []
     portfolio = select(*given, improved=lambda _: moments.append(processor_seconds() - began))

@@ -2,8 +2,8 @@
 
 import math
 import unicodedata
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -18,14 +18,16 @@ from gridfolio.text import Text, listed
 MOST_YEARS = 60
 MOST_LIMITS = 2000
 
+Budgets = dict[int | None, float]
+
 
 @dataclass(frozen=True)
 class Limit:
     kind: Literal["budget", "resource", "cap", "floor"]
     subject: str
     """A resource's column, or the projects of a floor or cap, as the user named them."""
-    year: int | None
-    bound: float
+    year: int | None = None
+    bound: float = 0
     projects: Ints | None = None
     """Whose spending a floor or cap counts."""
     amounts: Floats | None = None
@@ -79,7 +81,7 @@ def _money(unit: CostUnit, typed: float | str) -> float:
     return amount
 
 
-def _budgets(unit: CostUnit, budget: Amounts | None) -> dict[int | None, float]:
+def _budgets(unit: CostUnit, budget: Amounts | None) -> Budgets:
     if budget is None or budget == {}:
         raise InputError(Text("Selection needs a budget. Give --budget.", "优选项目需要预算，请提供 --budget。"))
     if isinstance(budget, dict):
@@ -102,10 +104,7 @@ def _budgets(unit: CostUnit, budget: Amounts | None) -> dict[int | None, float]:
     return {year: _money(unit, typed) for year, typed in _by_year(budget).items()}
 
 
-def _bounds(
-    subject: str, amounts: Amounts, budgets: dict[int | None, float], read: Callable[[float | str], float]
-) -> Iterator[tuple[int | None, float, bool]]:
-    """Each year, its bound, and whether that was given as a share of the budget."""
+def _budgeted(subject: str, amounts: Amounts, budgets: Budgets) -> Iterator[tuple[int | None, float | str]]:
     for year, typed in _by_year(amounts).items():
         if year is not None and year not in budgets:
             raise InputError(
@@ -114,32 +113,37 @@ def _bounds(
                     f"“{subject}”的限额指定了 {year} 年，但该年没有预算。请提供 --budget {year}=金额。",
                 )
             )
-        if read is not _number and isinstance(typed, str) and typed.strip().endswith(("%", "％")):
-            whole = math.fsum(budgets.values()) if year is None else budgets[year]
-            yield year, _number(typed.strip()[:-1]) * whole / 100, True
-        else:
-            yield year, read(typed), False
+        yield year, typed
 
 
 def _number(typed: float | str) -> float:
     return CostUnit(scale=1).amount(typed) if isinstance(typed, str) else typed
 
 
-def _resource(register: Register, column: str, most: Amounts, budgets: dict[int | None, float]) -> Iterator[Limit]:
+def _on_money(like: Limit, amounts: Amounts, budgets: Budgets, unit: CostUnit) -> Iterator[Limit]:
+    """A limit ``like`` this one for each amount, which may be a share of the budget such as ``20%``."""
+    for year, typed in _budgeted(like.subject, amounts, budgets):
+        if isinstance(typed, str) and typed.strip().endswith(("%", "％")):
+            whole = math.fsum(budgets.values()) if year is None else budgets[year]
+            yield replace(like, year=year, bound=_number(typed.strip()[:-1]) * whole / 100, follows_budget=True)
+        else:
+            yield replace(like, year=year, bound=_money(unit, typed))
+
+
+def _resource(register: Register, column: str, most: Amounts, budgets: Budgets) -> Iterator[Limit]:
     numbers = register.numbers(column)
     if numbers.name == "cost":
-        for year, bound, share in _bounds(column, most, budgets, lambda typed: _money(register.cost_unit, typed)):
-            yield Limit("cap", column, year, bound, follows_budget=share)
+        yield from _on_money(Limit("cap", column), most, budgets, register.cost_unit)
         return
-    for year, bound, _ in _bounds(column, most, budgets, _number):
-        yield Limit("resource", column, year, bound, amounts=numbers.fill_null(0).to_numpy())
+    for year, typed in _budgeted(column, most, budgets):
+        yield Limit("resource", column, year, _number(typed), amounts=numbers.fill_null(0).to_numpy())
 
 
 def _key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".0")
 
 
-def _spending(register: Register, rule: SpendingRule, budgets: dict[int | None, float]) -> Iterator[Limit]:
+def _spending(register: Register, rule: SpendingRule, budgets: Budgets) -> Iterator[Limit]:
     column = register.column(rule.column).cast(pl.String)
     typed = column.drop_nulls().unique().sort().to_list()
     shown = {_key(value): value.removesuffix(".0") for value in reversed(typed)}
@@ -160,10 +164,9 @@ def _spending(register: Register, rule: SpendingRule, budgets: dict[int | None, 
             )
         )
     keys = column.replace({value: _key(value) for value in typed})
-    kinds: dict[Literal["floor", "cap"], Amounts | None] = {"floor": rule.floor, "cap": rule.cap}
     for key in wanted:
         subject, projects = f"{rule.column} = {shown[key]}", np.flatnonzero(keys.eq_missing(key).to_numpy())
-        for kind, amounts in kinds.items():
-            if amounts is not None:
-                for year, bound, share in _bounds(subject, amounts, budgets, lambda x: _money(register.cost_unit, x)):
-                    yield Limit(kind, subject, year, bound, projects, follows_budget=share)
+        if rule.floor is not None:
+            yield from _on_money(Limit("floor", subject, projects=projects), rule.floor, budgets, register.cost_unit)
+        if rule.cap is not None:
+            yield from _on_money(Limit("cap", subject, projects=projects), rule.cap, budgets, register.cost_unit)

@@ -41,7 +41,11 @@ def rules_of(
             pl.DataFrame({"kind": ["horizon"] * settings.finish_in_horizon}, {"kind": pl.String}),
         ]
     if settings.whole_clusters:
-        able = table.filter(candidates.fundable & ~np.isin(table["index"], banned)).drop_nulls("cluster")
+        rivals = links.filter(kind="excludes").explode("others")
+        superseded = rivals["project"].to_numpy()[candidates.built[rivals["others"].to_numpy()]]
+        able = table.filter(candidates.fundable & ~np.isin(table["index"], [*banned, *superseded])).drop_nulls(
+            "cluster"
+        )
         clusters = able.group_by("cluster").agg(project=pl.first("index"), others=pl.col("index").slice(1))
         frames.append(clusters.sort("project").select("project", "others", kind=pl.lit("cluster")))
     rules = Rules.from_table(pl.concat([COLUMNS.to_frame(), *frames], how="diagonal_relaxed"))

@@ -1,19 +1,21 @@
 """The budget, the limits, what time does to value, and when the solver may stop."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, field_validator, model_validator
+from pydantic import Field, PositiveFloat, model_validator
 
 from gridfolio.settings.section import Section
 
 Amounts = float | str | dict[int, float | str]
 """One amount in total, or one for each year."""
+Label = Annotated[str, Field(coerce_numbers_to_str=True)]
+"""Text that may be typed as a number, as ids and voltages are."""
 
 
 class SpendingRule(Section):
     column: str
     """The column that picks the projects, such as `region` or `category`."""
-    value: str | None = None
+    value: Label | None = None
     """Its value. With none, the rule holds for each value of the column in turn."""
     floor: Amounts | None = None
     """The least to spend on them, in total or by year: an amount, or a share of the budget such as `20%`."""
@@ -36,9 +38,9 @@ class PortfolioSettings(Section):
     """The most that funded projects may use of a numeric column, such as crews: in total, or by year."""
     spending: tuple[SpendingRule, ...] = ()
     """Floors and caps on spending by region, category or any column."""
-    pin_in: tuple[str, ...] = ()
+    pin_in: tuple[Label, ...] = ()
     """Projects that must be funded, by id or name."""
-    pin_out: tuple[str, ...] = ()
+    pin_out: tuple[Label, ...] = ()
     """Projects that must not be funded."""
     whole_clusters: bool = False
     """Fund a cluster whole or not at all."""
@@ -65,8 +67,3 @@ class PortfolioSettings(Section):
     """In those plans, each cost varies by up to this share either way."""
     weight_range: float = Field(0.3, ge=0, lt=1)
     """And each indicator's weight, or each stated benefit, by up to this share."""
-
-    @field_validator("pin_in", "pin_out", mode="before")
-    @classmethod
-    def _ids_as_text(cls, pins: object) -> object:
-        return [str(pin) for pin in pins] if isinstance(pins, list | tuple) else pins

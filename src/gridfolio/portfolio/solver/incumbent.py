@@ -44,6 +44,10 @@ class Incumbent:
     def proven(self) -> bool:
         return self.bound == -np.inf or (self.plan is not None and self.gap <= self.target * (1 + PRECISION))
 
+    def is_beaten_by(self, value: float) -> bool:
+        """By more than the order of summing could explain."""
+        return value - 1e-13 * abs(value) > self.value
+
     def offer(self, plan: Ints) -> bool:
         """Mend and fill a rough plan, and keep it if it is the best so far."""
         draft = self._draft(plan)

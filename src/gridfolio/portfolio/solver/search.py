@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gridfolio.portfolio.solver.branching import Effort, branch, scaled
+from gridfolio.portfolio.solver.branching import Effort, Step, branch, scaled
 from gridfolio.portfolio.solver.clock import Clock
 from gridfolio.portfolio.solver.incumbent import Incumbent
 from gridfolio.portfolio.solver.neighbourhoods import around, between_slots, core, slot_groups
@@ -19,6 +19,8 @@ from gridfolio.portfolio.solver.simplex import Relaxation, Simplex
 BRIEFEST, BRIEF = Effort(20, brief=True), Effort(200, brief=True)
 BRIEF_COLUMNS = 400
 """A program this small is tried whole at once."""
+POOR_SKETCH = 0.03
+"""The gap from which that is worth its time even in a sketch."""
 DIVE_COLUMNS = 2000
 COARSE_COLUMNS, COARSE_UNITS = 30_000, 15
 NARROWEST, WIDEST = 30, 1600
@@ -63,7 +65,8 @@ class Search:
         self._round()
         if not self.best.proven:
             self._construct(start)
-        if not self.done and np.count_nonzero(promising := self.best.promising()) <= BRIEF_COLUMNS:
+        promising = self.best.promising()
+        if np.count_nonzero(promising) <= (BRIEF_COLUMNS if self.best.gap > POOR_SKETCH else NARROWEST):
             self._branch(promising, BRIEFEST, whole=True)
         return self.best
 
@@ -151,25 +154,27 @@ class Search:
             return False
         part, columns = program.restricted(allowed)
         settled = np.setdiff1d(np.flatnonzero(allowed), columns)
-        offset, finished = program.worth(settled), True
+        if not part.units:
+            if whole:
+                best.offer(settled)
+                best.tighten(-np.inf)
+            return True
+        offset = program.worth(settled)
         gap = best.target if whole else min(max(best.target / 4, best.gap / 100), best.gap / 4)
-        if whole and not part.units:
-            best.offer(settled)
-            best.tighten(-np.inf)
-        while part.units and not self.done:
+        while True:
             start = None if best.plan is None else np.flatnonzero(np.isin(columns, best.plan))
-            overdrawn, finished = None, False
-            for found, bound, finished in branch(scaled(part), start, self.clock, effort, gap, offset):
-                if found is not None and (worth := offset + part.worth(found)) > best.value + 1e-13 * abs(worth):
-                    best.offer(program.completed(allowed, columns[found]))
-                    overdrawn = found if finished and part.violated(found).size else None
-                if whole:
-                    # HiGHS counts a column at 0.9999999 as taken, so its bound can be a hair above its own best.
-                    settled_at = worth + gap * abs(worth) if finished and found is not None and gap < 1 else np.inf
-                    best.tighten(min(bound, settled_at) if overdrawn is None else bound)
+            step, worth = Step(None, np.inf, finished=False), -np.inf
+            for step in branch(scaled(part), start, self.clock, effort, gap, offset):
+                worth = -np.inf if step.plan is None else offset + part.worth(step.plan)
+                if step.plan is not None and best.is_beaten_by(worth):
+                    best.offer(program.completed(allowed, columns[step.plan]))
+                best.tighten(step.bound if whole else np.inf)
                 if best.proven:
-                    break
-            if overdrawn is None or not whole:
-                break
-            part = part.forbidding(overdrawn)
-        return finished
+                    return True
+            if not (whole and step.finished) or step.plan is None:
+                return step.finished
+            if not (best.is_beaten_by(worth) and part.violated(step.plan).size):
+                # HiGHS counts a column at 0.9999999 as taken, so its bound can be a hair above its own best.
+                best.tighten(worth + gap * abs(worth) if gap < np.inf else np.inf)
+                return True
+            part = part.forbidding(step.plan)
