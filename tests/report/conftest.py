@@ -1,3 +1,5 @@
+import shutil
+
 import polars as pl
 import pytest
 
@@ -56,6 +58,17 @@ def plan_of():
 @pytest.fixture(scope="session")
 def small(plan_of, small_register, small_links):
     return plan_of(small_register, {2027: 80, 2028: 70}, links=small_links)
+
+
+@pytest.fixture(scope="session")
+def _saved(small, tmp_path_factory):
+    return gridfolio.save(small, tmp_path_factory.mktemp("saved") / "规划 2027")[0].parent
+
+
+@pytest.fixture
+def out(_saved, tmp_path):
+    """A folder that holds the small plan."""
+    return shutil.copytree(_saved, tmp_path / _saved.name)
 
 
 @pytest.fixture(scope="session")

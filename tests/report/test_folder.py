@@ -28,12 +28,6 @@ def links_only(small_register):
     return gridfolio.find_links(small_register, settings={"links": {"infer": False}})
 
 
-@pytest.fixture
-def out(small, tmp_path):
-    save(small, tmp_path / "规划 2027")
-    return tmp_path / "规划 2027"
-
-
 def test_a_plan_writes_the_documented_files(out):
     assert contents(out).keys() == {"plan.xlsx", "report.html", "summary.json", "tables", *PLAN_TABLES}
     summary = json.loads((out / "summary.json").read_text(encoding="utf-8"))

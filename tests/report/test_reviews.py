@@ -19,14 +19,13 @@ def type_in(path, **cells):
 
 
 @pytest.fixture
-def reviewed(small, tmp_path):
+def reviewed(out):
     """A-B is confirmed with a comment, D-E rejected with a remark in an added column, and C-F only commented on."""
-    save(small, tmp_path)
-    type_in(tmp_path / "plan.xlsx", A2="confirm", I2="=same site", A3="Reject", M3="ask Kim", I4="unsure")
-    workbook = openpyxl.load_workbook(tmp_path / "plan.xlsx")
+    type_in(out / "plan.xlsx", A2="confirm", I2="=same site", A3="Reject", M3="ask Kim", I4="unsure")
+    workbook = openpyxl.load_workbook(out / "plan.xlsx")
     workbook[SHEET]["I2"].data_type = "s"
-    workbook.save(tmp_path / "plan.xlsx")
-    return tmp_path
+    workbook.save(out / "plan.xlsx")
+    return out
 
 
 @pytest.fixture

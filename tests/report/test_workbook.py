@@ -74,6 +74,7 @@ def test_every_project_has_its_decision_its_reason_and_the_users_own_columns(boo
 def test_tables_are_frozen_filtered_and_formatted(book):
     for sheet in openpyxl.load_workbook(book).worksheets[1:]:
         assert sheet.freeze_panes and sheet.auto_filter.ref and sheet.print_title_rows
+    assert openpyxl.load_workbook(book)["Summary"].row_dimensions[1].height > 30
     projects = openpyxl.load_workbook(book)["Projects"]
     cost = next(column for column in projects.columns if column[0].value == "Cost ($M)")
     assert cost[1].number_format.startswith("#,##0")

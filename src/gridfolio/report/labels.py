@@ -208,12 +208,14 @@ def column(name: str, result: Result) -> Column:
 
 
 def money_decimals(result: Result) -> int:
-    """The fewest decimals that show every amount in full, or a typical project's cost to four digits."""
+    """The fewest decimals that show every amount in full, or a typical project's cost to about four digits."""
     costs = result.register.projects["cost"]
     if not len(costs := costs.filter(costs > 0)):
         return 0
     amounts = pl.concat([costs, result.portfolio.spending["amount"]] if result.portfolio else [costs]).to_numpy()
     most = int(np.clip(3 - np.floor(np.log10(np.median(costs.to_numpy()))), 0, 6))
+    # Three decimals read as thousands.
+    most -= most == 3
     return next((places for places in range(most) if np.allclose(amounts, amounts.round(places), 1e-12, 1e-9)), most)
 
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from gridfolio.portfolio.result import Portfolio
-from gridfolio.report.labels import Column
+from gridfolio.report.labels import Column, money_decimals
 from gridfolio.report.tables import Table
 from gridfolio.result import Result
 from gridfolio.text import Text
@@ -38,7 +38,12 @@ def rules(table: pl.DataFrame, result: Result) -> Table:
 
 
 def extra_money(plan: Portfolio, result: Result) -> Table:
-    return Table.of(plan.conflict.extra.rename({"amount": "extra_money"}), result) if plan.conflict else Table()
+    """Rounded up, so that the amounts as shown are enough."""
+    if not plan.conflict:
+        return Table()
+    steps = 10 ** money_decimals(result)
+    enough = (pl.col("amount") * steps).round(9).ceil() / steps
+    return Table.of(plan.conflict.extra.select("year", extra_money=enough), result)
 
 
 def against_baseline(plan: Portfolio, result: Result) -> Table:

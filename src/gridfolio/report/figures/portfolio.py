@@ -134,7 +134,7 @@ def gantt(result: Result, language: Language, most: int = GANTT_ROWS) -> Figure 
 def frontier(result: Result, language: Language) -> Figure | None:
     """The best value at each budget, with this plan and the list made by going down the ranking."""
     plan, unit = result.portfolio, result.register.cost_unit
-    if not plan or len(points := plan.frontier.drop_nulls("value")) < 2:
+    if not plan or len(points := plan.frontier.drop_nulls("value")) < 2 or not points["value"].sum():
         return None
     across, up = (MoneyAxis.reaching(max(points[name]), unit) for name in ("budget", "value"))
     hover = [

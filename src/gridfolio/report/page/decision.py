@@ -84,8 +84,10 @@ def _conflict(plan: Portfolio, rules: pl.DataFrame, result: Result) -> list[Bloc
         remedy = Text("More money would not help: change one of them.", "追加预算无法解决，请修改其中之一。")
     caption = Text(f"These cannot all hold. {remedy}{more}", f"以下要求无法同时满足。{remedy.zh}{more.zh}")
     return [
-        Block(Text("The conflict", "冲突的要求"), caption, table=plan_tables.rules(rules[:_RULES_LISTED], result)),
-        Block(Text("The least extra money that gives a plan", "至少需追加的预算"), table=extra),
+        Block(
+            Text("The conflict", "冲突的要求"), caption, "half", table=plan_tables.rules(rules[:_RULES_LISTED], result)
+        ),
+        Block(Text("The least extra money that gives a plan", "至少需追加的预算"), width="half", table=extra),
     ]
 
 

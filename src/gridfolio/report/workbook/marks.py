@@ -1,5 +1,6 @@
 """The reviews that people typed into an earlier workbook, on their way into the next run and the next workbook."""
 
+import io
 import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from python_calamine import CalamineWorkbook
 
 from gridfolio.errors import InputError, Problem
 from gridfolio.register import Register, read_links, review
@@ -42,28 +44,35 @@ def typed_reviews(path: Path | None) -> pl.DataFrame:
     """
     if path is None or not os.path.lexists(path):
         return _NO_MARKS
+    wanted = (*_both(review.SHEET), *_both(SUMMARY))
     try:
-        book = open_sheets(path)
-        sheets = {name: book.sheet(name) for name in book.names if name in (*_both(review.SHEET), *_both(SUMMARY))}
+        book = open_sheets(path, only=wanted)
+        sheets = {name: book.sheet(name) for name in book.names if name in wanted}
     except InputError as error:
         raise InputError([*error.problems, _kept(Text("It cannot be read.", "该文件无法读取。"), path)]) from None
     reviews = [_typed(sheet, path) for name, sheet in sheets.items() if name in _both(review.SHEET)]
-    signed = any(cells.str.starts_with(SIGNATURE).any() for one in sheets.values() for cells in one.columns.values())
-    if not (reviews or signed):
+    columns = (cells for sheet in sheets.values() for cells in sheet.columns.values())
+    if not (reviews or any(cells.str.contains(rf"^{SIGNATURE} \d\S* · ").any() for cells in columns)):
         raise InputError(_kept(Text("Gridfolio did not write it.", "该文件不是 Gridfolio 生成的。"), path))
+    if addition := _users_addition(path):
+        raise InputError(_kept(addition, path))
+    return pl.concat([_NO_MARKS, *reviews], how="diagonal")
+
+
+def _users_addition(path: Path) -> Text | None:
+    """What the user put into our workbook that a new one cannot carry."""
+    content = path.read_bytes()
     ours = {word for name in (SUMMARY, *(name for name, _ in SHEETS.values())) for word in _both(name)}
-    if added := [name for name in book.names if name not in ours and book.sheet(name).columns]:
-        names = listed(added)
-        reason = Text(f"It has sheets that Gridfolio did not write: {names}.", f"其中有自行添加的工作表：{names.zh}。")
-        raise InputError(_kept(reason, path))
+    if others := [name for name in CalamineWorkbook.from_filelike(io.BytesIO(content)).sheet_names if name not in ours]:
+        names = listed(others)
+        return Text(f"It has sheets that Gridfolio did not write: {names}.", f"其中有自行添加的工作表：{names.zh}。")
     # We write no notes, and a zip file holds the names of its parts as they are.
-    if b"xl/comments" in path.read_bytes():
-        reason = Text(
+    if b"xl/comments" in content:
+        return Text(
             "Some cells have notes, which would be lost: type them into the review sheet's comment column instead.",
             "其中部分单元格带有批注，重新生成后会丢失，请改填在关联审核表的“备注”列。",
         )
-        raise InputError(_kept(reason, path))
-    return pl.concat([_NO_MARKS, *reviews], how="diagonal")
+    return None
 
 
 def _both(text: Text) -> tuple[str, str]:

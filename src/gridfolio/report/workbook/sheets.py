@@ -128,6 +128,8 @@ def framing(banner: Sequence[str], headers: Sequence[str], widths: Sequence[floa
     header = Format().set_bold().set_font_color("#FFFFFF").set_background_color(BLUE).set_text_wrap()
     return {
         "header_row": top,
+        # Without it rows are streamed, and the banner's go out before they have their heights.
+        "dedupe_strings": bool(banner),
         "header_format": header.set_align("center").set_align("vertical_center"),
         "merge_ranges": [
             (row, 0, row, printed - 1, visible(line), under if row else title) for row, line in enumerate(banner)
