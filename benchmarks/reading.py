@@ -3,6 +3,7 @@
 python benchmarks/reading.py [PROJECTS]
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -15,11 +16,11 @@ PANDAS = "import sys, pandas; pandas.read_excel(sys.argv[1], engine='openpyxl')"
 CHECK = "from gridfolio.cli import main; main()"
 
 
-def seconds(code: str, *arguments: str | Path) -> float:
-    """A whole process, start-up included."""
-    start = time.perf_counter()
+def seconds(code: str, *arguments: str | Path) -> tuple[float, float]:
+    """The elapsed and CPU time of a whole process, start-up included."""
+    start, cpu = time.perf_counter(), sum(os.times()[2:4])
     subprocess.run([sys.executable, "-c", code, *arguments], check=True, capture_output=True)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, sum(os.times()[2:4]) - cpu
 
 
 if __name__ == "__main__":
@@ -29,7 +30,7 @@ if __name__ == "__main__":
             made_up = make_register(projects, language)
             workbook, _ = write_register(made_up, Path(folder))
             ours, theirs = seconds(CHECK, "check", workbook), seconds(PANDAS, workbook)
-        print(
-            f"{language}, {projects:,} rows of {made_up.table.width} columns: "
-            f"gridfolio check {ours:.1f} s, pandas.read_excel {theirs:.1f} s, ratio {ours / theirs:.2f}"
-        )
+        print(f"{language}, {projects:,} rows of {made_up.table.width} columns")
+        for clock, check, load in zip(("elapsed", "CPU"), ours, theirs, strict=True):
+            if load:
+                print(f"  {clock}: gridfolio check {check:.1f} s, pandas {load:.1f} s, ratio {check / load:.2f}")

@@ -247,7 +247,7 @@ def test_unknown_columns_are_carried_and_found_by_the_users_header(saved, read):
     rows = [
         ["Name", "Crew days (d)", "Account", "Length (miles)"],
         ["Elm", "1,200", "007", 10],
-        ["Oak", "n/a", "012", 5],
+        ["Oak", "n/a", "012", "varies"],
     ]
     register = read(saved(rows))
     assert register.numbers("crew days").to_list() == [1200, None]

@@ -71,21 +71,25 @@ def read_table(table: Table, settings: ReadingSettings) -> Reading:
     }
     fields, factors, unit = _fields(table, columns, settings)
 
-    # A column that was converted is also carried as it was typed, so that limits on it keep the user's unit.
-    consumed = {number for name, number in mapping.columns.items() if name not in factors or name == "percent_complete"}
-    carried = [
-        cells
+    unread = {
+        cells.heading.text: values.read_extra(cells)
         for number, cells in columns.items()
-        if number not in consumed | {mapping.subtype} and (cells.heading.parts or cells.texts.count())
-    ]
+        if number not in (*mapping.columns.values(), mapping.subtype) and (cells.heading.parts or cells.texts.count())
+    }
+    headings = {name: layout.headings[number] for name, number in mapping.columns.items()}
+    # A column that was converted is carried in its own unit too, so that a limit on it means what the user means.
+    unconverted = {
+        headings[name].text: (fields[name] / factor).round_sig_figs(13)
+        for name, factor in factors.items()
+        if FIELDS[name].unit in ("MVA", "km", "MWh") or FIELDS[name].type == "money"
+    }
     projects = rows.cells.select(
         **{name: fields.get(name, pl.lit(None, field.dtype)) for name, field in FIELDS.items()},
         file=pl.lit(sheet.file, pl.String),
         sheet=pl.lit(sheet.name, pl.String),
         row=pl.col("row") + 1,
-        **{EXTRA + cells.heading.text: values.read_extra(cells) for cells in carried},
+        **{EXTRA + header: column for header, column in (unread | unconverted).items()},
     )
-    headings = {name: layout.headings[number] for name, number in mapping.columns.items()}
     projects = _named(_with_parents(projects, table), table, problems)
     projects = in_wgs84(projects, [headings[name] for name in ("latitude", "longitude") if name in headings], settings)
     source = Source(
@@ -94,7 +98,7 @@ def read_table(table: Table, settings: ReadingSettings) -> Reading:
         header_row=layout.header_row + 1,
         columns={name: heading.text for name, heading in headings.items()},
         skipped=rows.skipped,
-        unread=tuple(cells.heading.text for cells in carried if cells.number not in mapping.columns.values()),
+        unread=tuple(unread),
         positions=mapping.columns,
         factors=factors,
     )
