@@ -125,6 +125,7 @@ def test_typed_cells_are_kept_and_blank_ones_filled_in_their_columns_unit(folder
         (f"name,cost ($M)\n{LANXI},\n{LUWAN},10\n", [None, 10]),
         (f"name,静态投资（万元）\n{LANXI},\n{LUWAN},7000\n", [9600, 7000]),
         (f"name;cost (万元)\n{LANXI};\n{LUWAN};7100,5\n", [9800, 7100.5]),
+        (f"name,预算（万元）\n{LANXI},\n{LUWAN},7000\n", [9800, 7000]),
         (f"name\n{LANXI}\n{LUWAN}\n", [9800, None]),
     ],
 )
@@ -172,6 +173,7 @@ def test_a_review_replaces_its_study_and_two_studies_that_differ_leave_a_blank(f
 
 def test_scans_and_damaged_files_are_listed_and_the_rest_is_read(folder, out):
     write_study(folder / "good.pdf", LANXI)
+    write_study(folder / "vague.pdf", LANXI, "本工程动态投资9800。")
     scan = Canvas(str(folder / "scan.pdf"))
     scan.rect(50, 50, 400, 600, fill=1)
     scan.save()
@@ -179,7 +181,7 @@ def test_scans_and_damaged_files_are_listed_and_the_rest_is_read(folder, out):
         (folder / name).write_bytes(b"not what it says")
     done = extract(folder, out)
     said = {problem.file: problem.message.en for problem in done.problems}
-    assert said.keys() == {"scan.pdf", "broken.pdf", "broken.docx", "broken.xlsx", "old.doc"}
+    assert said.keys() == {"vague.pdf", "scan.pdf", "broken.pdf", "broken.docx", "broken.xlsx", "old.doc"}
     assert "OCR" in said["scan.pdf"] and "damaged" in said["broken.pdf"] and "DOCX" in said["old.doc"]
     assert [row[0] for row in rows_of(done.file, 3)[1:]] == sorted([*said, "good.pdf"])
     assert read_register(done.file).projects["cost"].to_list() == [9800]

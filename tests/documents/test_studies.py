@@ -187,6 +187,8 @@ def test_the_name_is_found(opening, stem, name):
         ("建设地点：湖南省长沙市长沙县黄花镇，距县城12km", "湖南省长沙市长沙县黄花镇"),
         ("拟建岚溪变电站位于长沙市岳麓区莲花镇西侧。", "长沙市岳麓区莲花镇"),
         ("备选站址位于宁乡市。推荐站址位于浏阳市境内。", "浏阳市"),
+        ("本工程位于内江市市中区内。", "内江市市中区"),
+        ("建设地点：河南省新乡市", "河南省新乡市"),
         ("站址位于负荷中心。", None),
         ("Location: Story County, Iowa", "Story County, Iowa"),
         ("The project is located in St. Louis County, Minnesota. It is flat.", "St. Louis County, Minnesota"),

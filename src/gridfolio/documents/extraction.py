@@ -12,7 +12,7 @@ from gridfolio.documents.batch import Batch, printable
 from gridfolio.documents.cache import StudyCache
 from gridfolio.documents.choosing import choose
 from gridfolio.documents.facts.wording import is_chinese
-from gridfolio.documents.findings import Study
+from gridfolio.documents.findings import DIMENSIONS, Study
 from gridfolio.documents.output.filling import CONFLICTS, Entry, Filler, money_unit
 from gridfolio.documents.output.record import CONFLICTING, add_record
 from gridfolio.documents.output.register_copy import RegisterCopy
@@ -133,12 +133,18 @@ def _language(names: list[str]) -> Language:
 def _remarks(outcome: Study | Text) -> Iterator[Text]:
     if isinstance(outcome, Text):
         yield outcome
-    elif not outcome.has_text:
+        return
+    if not outcome.has_text:
         yield Text(
             "It has no text. If it is a scan, run text recognition (OCR) on it, or use its original.",
             "文件中没有文字。如为扫描件，请先做文字识别（OCR），或改用原始文件。",
         )
-    elif outcome.scanned:
+    elif not any(finding.field in DIMENSIONS for finding in outcome.findings):
+        yield Text(
+            "No cost, capacity, length or energy was found in it. A number counts only where its unit is given.",
+            "未找到投资、容量、长度或电量。数值须注明单位才会被采用。",
+        )
+    if outcome.has_text and outcome.scanned:
         pages = listed(map(str, outcome.scanned), 10)
         yield Text(
             f"Scans or pictures without text were not read: page {pages.en}.",

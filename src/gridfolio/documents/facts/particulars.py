@@ -7,7 +7,7 @@ from gridfolio.documents.formats.content import Page
 from gridfolio.register.tables.headers import fits
 
 _RANK = "自治[区州县旗]|街道|[省市盟县区旗镇乡村]"
-_DIVISIONS = rf"(?:(?:(?![境内侧的紧距及和与])[\u4e00-\u9fff]){{1,9}}?(?:{_RANK})[区县]?){{1,6}}+"
+_DIVISIONS = rf"(?:(?:(?![境侧的紧距及与]|内[^江蒙黄乡丘])[\u4e00-\u9fff]){{1,9}}?(?:{_RANK})[区县市]?){{1,6}}+"
 _PROPER = r"[A-Z][\w'-]{1,30}(?:\.(?<=St\.))?(?:\s[A-Z][\w'-]{1,30}){0,3}"
 _CATEGORIES = "电网基建|生产技术?改造?|技术改造|(?:电网)?数字化"
 

@@ -29,8 +29,8 @@ from gridfolio.text import Language, Text
 
 # A plain "Static investment" could be read as the cost, in place of the user's own column.
 _OWN_HEADERS = {
-    "static_investment": Text("Static investment in documents", "文档所载静态投资"),
-    "dynamic_investment": Text("Dynamic investment in documents", "文档所载动态投资"),
+    "static_investment": Text("Static investment in documents", "静态投资摘录"),
+    "dynamic_investment": Text("Dynamic investment in documents", "动态投资摘录"),
 }
 _FILLED = PatternFill("solid", fgColor="FFF6D5")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
