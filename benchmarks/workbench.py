@@ -47,6 +47,7 @@ class Browser:
 
     def until_plan_shows(self) -> float:
         """Returns the value of the first plan that has the latest change."""
+        self.get("/plan")
         order = self.desk.order()
         self.until(lambda: self.desk.plan and self.desk.plan.order == order)
         portfolio = self.desk.plan.result.portfolio

@@ -115,4 +115,4 @@ def test_names_cannot_drive_the_terminal_or_crash_a_gbk_console(tmp_path):
 def test_help_needs_no_numerical_library():
     imported = process("plan", "--help", PYTHONPROFILEIMPORTTIME="1").stderr.decode()
     assert "typer" in imported
-    assert not any(f" {library}\n" in imported for library in ("numpy", "polars", "pydantic"))
+    assert not any(f" {library}\n" in imported for library in ("numpy", "polars", "scipy"))

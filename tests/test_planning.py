@@ -68,7 +68,7 @@ def test_clusters_are_numbered_by_score_and_agree_with_their_projects(result):
         ({"name": ["only"], "cost": [50]}, [False]),
         ({"name": ["alpha", "beta"], "cost": [4, 9]}, [False, True]),
         ({"name": ["alpha", "beta"]}, [False, False]),
-        ({"name": ["["?", "!"]", "!"], "cost": [4, None]}, [True, False]),
+        ({"name": ["?", "!"], "cost": [4, None]}, [True, False]),
         ({"name": ["alpha", "beta"], "cost": [4, 4], "status": ["built", "built"]}, [False, False]),
     ],
 )
@@ -94,7 +94,12 @@ def test_bad_settings_are_all_named():
 
 @pytest.mark.parametrize(
     ("year", "sheet", "budget"),
-    [(23, "MTEP23 Appendix A", 4e9), (22, "Projects MTEP22", None), (21, "Projects", None), (20, "MTEP20 A Projects", None)],
+    [
+        (23, "MTEP23 Appendix A", 4e9),
+        (22, "Projects MTEP22", None),
+        (21, "Projects", None),
+        (20, "MTEP20 A Projects", None),
+    ],
 )
 def test_miso_plans_fund_baseline_reliability(real_data, year, sheet, budget):
     ranked = gridfolio.plan(real_data / "registers" / f"miso-mtep{year}.xlsx", sheet=sheet, settings=QUICK)

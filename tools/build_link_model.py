@@ -2,10 +2,11 @@
 
     GRIDFOLIO_DATA=path/to/data python tools/build_link_model.py
 
-It needs LightGBM (in the `dev` extra), and prints the cross-validation that features and thresholds are chosen by.
+It needs LightGBM (in the `dev` extra). Features and thresholds are chosen by what `--validate` prints.
 """
 
 import argparse
+import itertools
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,6 +17,7 @@ import polars as pl
 from link_training_sets import TRAINING_YEARS, Labelled, group_links, made_up, published, retold
 from sklearn.metrics import average_precision_score
 
+from gridfolio.links.context import CONTEXT
 from gridfolio.links.contradictions import numbered
 from gridfolio.links.features import PAIR
 from gridfolio.links.fitting import Lesson, fit
@@ -31,13 +33,15 @@ ROOT = Path(__file__).parents[1]
 RETELLINGS = 16
 MADE_UP = {"zh": 12, "en": 4}
 """Registers for each fold."""
-STEPS, RATE = 2000, 0.004
-SECOND_NETWORKS = 3
-TREES = 250
+STEPS = {"first": 800, "second": 1200}
+"""Longer training fits the training years better and held-out years worse."""
+RATE = 0.004
+SECOND_NETWORKS = 2
+TREES = 150
 COEXISTS = OUTCOMES.index("coexists")
 
 ABLATIONS = {
-    "messages": ("coefficients0", "coefficients1", "attributes", "attributes_bias"),
+    "rgcn": ("attributes", "attributes_bias"),
     "pair-features": ("pair", "direction"),
 }
 """The weights that an ablation holds at zero."""
@@ -80,21 +84,29 @@ def fold(table: pl.DataFrame, number: int) -> list[Example]:
 
 
 def network(role: str, lessons: list[Lesson], seed: int, without: str | None) -> Weights:
-    return fit(new_network(role, seed), lessons, STEPS, RATE, seed, frozen_at_zero=ABLATIONS.get(without, ()))
+    return fit(new_network(role, seed), lessons, STEPS[role], RATE, seed, frozen_at_zero=ABLATIONS.get(without, ()))
 
 
 def boosted_trees(lessons: list[Lesson], without: str | None) -> Trees:
-    """Randomised splits and monotone features: both measured better on held-out years."""
+    """The mean of two boosters. The one that is blind to the context keeps a chain of guesses from feeding itself."""
     inputs = np.vstack([tree_inputs(each.graph, slice(None))[each.attention > 0] for each in lessons])
     labels = np.concatenate([each.targets[each.attention > 0, COEXISTS] for each in lessons])
     if without == "pair-features":
-        inputs[:, : lessons[0].graph.described.pair.shape[1]] = 0
+        inputs[:, : len(PAIR) + len(CONTEXT)] = 0
+    in_context = booster(inputs, labels)
+    inputs[:, len(PAIR) : len(PAIR) + len(CONTEXT)] = 0
+    both = Trees(*map(np.vstack, zip(in_context, booster(inputs, labels), strict=True)))
+    return both._replace(leaves=both.leaves / 2)
+
+
+def booster(inputs: np.ndarray, labels: np.ndarray) -> Trees:
+    """Randomised splits and monotone features: both measured better on held-out years."""
     rising = [
         name.endswith(("_any", "_rarity", "_overlap")) or name.startswith(("within", "same_day")) for name in PAIR
     ]
     parameters = {
         "objective": "binary",
-        "learning_rate": 0.06,
+        "learning_rate": 0.08,
         "max_depth": TREE_DEPTH,
         "feature_fraction": 0.25,
         "extra_trees": True,
@@ -105,10 +117,10 @@ def boosted_trees(lessons: list[Lesson], without: str | None) -> Trees:
         "num_threads": 1,
         "verbose": -1,
     }
-    booster = lightgbm.train(parameters, lightgbm.Dataset(inputs, labels), TREES)
-    trees = as_arrays([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
+    fitted = lightgbm.train(parameters, lightgbm.Dataset(inputs, labels, params=parameters), TREES)
+    trees = as_arrays([tree["tree_structure"] for tree in fitted.dump_model()["tree_info"]])
     sample = inputs[:: len(inputs) // 2000 + 1]
-    np.testing.assert_allclose(trees.logits(sample), booster.predict(sample, raw_score=True), atol=1e-3)
+    np.testing.assert_allclose(trees.logits(sample), fitted.predict(sample, raw_score=True, num_threads=1), atol=1e-3)
     return trees
 
 
@@ -161,26 +173,34 @@ def others(folds: list[list], held: int) -> list:
     return [item for number, items in enumerate(folds) if number != held for item in items]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=ROOT / "src/gridfolio/links/shipped.npz")
-    parser.add_argument("--without", choices=ABLATIONS, help="leave a part out, for the ablation")
-    parser.add_argument("--validate", action="store_true", help="also cross-validate by year")
-    options = parser.parse_args()
-    folder = Path(os.environ.get("GRIDFOLIO_DATA", ROOT.parent / "shared/data")) / "links"
-    tables = [published(folder, year) for year in TRAINING_YEARS]
-    folds = [fold(table, number) for number, table in enumerate(tables)]
-
+def build(tables: list[pl.DataFrame], folds: list[list[Example]], out: Path, without: str | None, check: bool) -> None:
     # The second pass must learn how far to trust the first on registers that it has not seen.
     lessons = [[example.lesson(example.first_graph()) for example in examples] for examples in folds]
-    first = tuple(network("first", others(lessons, held), held, options.without) for held in range(len(folds)))
+    first = tuple(network("first", others(lessons, held), held, without) for held in range(len(folds)))
     lessons = [
         [evenly(example.lesson(example.second_graph(weights))) for example in examples]
         for examples, weights in zip(folds, first, strict=True)
     ]
-    if options.validate:
-        validate(tables, first, lessons, options.without)
-    second_pass(first, others(lessons, -1), SECOND_NETWORKS, options.without).save(options.out)
+    second_pass(first, list(itertools.chain(*lessons)), SECOND_NETWORKS, without).save(out)
+    print(f"Wrote {out}", flush=True)
+    if check:
+        validate(tables, first, lessons, without)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=ROOT / "src/gridfolio/links/shipped.npz")
+    parser.add_argument("--validate", action="store_true", help="also cross-validate by year")
+    parser.add_argument("--ablations", type=Path, metavar="DIR", help="also write models with a part left out")
+    options = parser.parse_args()
+    folder = Path(os.environ.get("GRIDFOLIO_DATA", ROOT.parent / "shared/data")) / "links"
+    tables = [published(folder, year) for year in TRAINING_YEARS]
+    folds = [fold(table, number) for number, table in enumerate(tables)]
+    build(tables, folds, options.out, None, options.validate)
+    if options.ablations:
+        options.ablations.mkdir(parents=True, exist_ok=True)
+        for part in ABLATIONS:
+            build(tables, folds, options.ablations / f"without-{part}.npz", part, check=False)
 
 
 def evenly(taught: Lesson) -> Lesson:

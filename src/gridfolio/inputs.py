@@ -51,7 +51,7 @@ class Inputs:
             return self
         if self.known_links is None:
             return replace(self, known_links=earlier)
-        pair = [pl.min_horizontal("source", "target"), pl.max_horizontal("source", "target")]
+        pair = pl.concat_list("source", "target").list.sort().list.join("\n")
         others = earlier.join(self.known_links, on=pair, how="anti", maintain_order="left")
         return replace(self, known_links=pl.concat([self.known_links, others], how="diagonal_relaxed"))
 

@@ -18,7 +18,16 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="permission bits")
 
 @pytest.mark.parametrize("query", ["", "?token=", "?token=t0ke", "?token=t0ken0", "?token=%FF%E4%B8%AD"])
 def test_every_path_is_refused_without_the_token(planner, query):
-    for path in (*PAGES, *FETCHED, *ACTIONS, "/upload", "/plotly.js", "/static/page.js", "/favicon.ico", "/plan/"):
+    for path in (
+        *PAGES,
+        *FETCHED,
+        *ACTIONS,
+        "/upload",
+        "/static/plotly.min.js",
+        "/static/page.js",
+        "/favicon.ico",
+        "/plan/",
+    ):
         for method in ("GET", "POST", "PUT", "OPTIONS"):
             assert planner.client.request(method, path + query).status_code == 403
 

@@ -1,7 +1,9 @@
 """From an upload to a plan, through the pages."""
 
 import io
+import json
 import threading
+from uuid import uuid4
 
 import openpyxl
 import polars as pl
@@ -21,11 +23,14 @@ def workbook(**sheets):
     return content.getvalue()
 
 
-def test_the_demo_is_one_click(planner):
+def test_the_demo_is_one_click_and_leaves_nothing_on_a_real_register(planner, small):
     assert "Try the demo" in planner.text("/")
     planner.do("/register/demo")
     assert "Projects funded" in planner.text("/")
     assert len(planner.names()) == 50
+    planner.upload("register", "own.csv", small.write_csv().encode())
+    setup = planner.desk.workspace.setup()
+    assert (list(setup.files), setup.changes) == (["register"], {})
 
 
 def test_a_sheet_and_a_column_are_chosen_on_the_page_and_kept_for_the_next_quarter(planner, small):
@@ -48,8 +53,14 @@ def test_a_sheet_and_a_column_are_chosen_on_the_page_and_kept_for_the_next_quart
 def test_a_file_that_cannot_be_read_is_explained_under_its_own_name(planner):
     planner.upload("register", "我的 表.xlsx", b"PK\x03\x04 cut short")
     page = planner.text("/register")
-    assert "error我的 表.xlsx" in page
+    assert "Error我的 表.xlsx" in page
     assert "Start with your register" in planner.text("/plan")
+
+
+def test_a_file_that_cannot_be_opened_does_not_replace_the_register(planned):
+    planned.put(batch := uuid4(), "cut.xlsx", b"PK\x03\x04 cut short")
+    assert "cut.xlsx" in planned.refusal("/register/files", role="register", batch=str(batch))
+    assert planned.funded() == {BILLING, TABLETS}
 
 
 def test_a_new_budget_shows_what_came_and_left_and_redoes_no_earlier_stage(planned):
@@ -78,7 +89,7 @@ def test_a_step_of_the_budget_scales_what_was_typed(planned):
 @pytest.mark.parametrize(
     ("fields", "funded"),
     [
-        ({"limit_column": "extra:crews", "limit_year": "", "limit_most": "2"}, {BILLING, ROOF}),
+        ({"limit_column": "crews", "limit_year": "", "limit_most": "2"}, {BILLING, ROOF}),
         (
             {"rule_column": "region", "rule_value": "North", "rule_year": "", "rule_floor": "", "rule_cap": "25%"},
             {BILLING, ROOF},
@@ -117,7 +128,7 @@ def test_pins_that_cannot_fit_are_named(planned):
 
 def test_weights_reorder_the_ranking_until_they_are_reset(planned):
     before = planned.names()
-    planned.do("/plan/weights", indicator="extra:crews", weight="900")
+    planned.do("/plan/weights", indicator="crews", weight="900")
     assert planned.names()[0] == TABLETS != before[0]
     assert set(planned.desk.plan.result.seconds) == {"scoring", "portfolio"}
     planned.do("/plan/weights", reset="all")
@@ -125,7 +136,7 @@ def test_weights_reorder_the_ranking_until_they_are_reset(planned):
 
 
 def test_there_is_a_way_out_when_a_weight_names_a_column_that_is_gone(planned, small):
-    planned.do("/plan/weights", indicator="extra:crews", weight="50")
+    planned.do("/plan/weights", indicator="crews", weight="50")
     assert "No plan could be made" in planned.plan(small.drop("crews")).text_content()
     planned.do("/plan/reset")
     assert "4 projects are linked" in planned.text("/plan")
@@ -171,7 +182,7 @@ def test_the_table_is_searched_sorted_and_paged(planner):
 def test_points_picked_in_one_chart_filter_the_table_and_stand_out_in_both(planner, made_up):
     planner.plan(made_up)
     placed = planner.desk.plan.projects.drop_nulls(["latitude", "cluster"]).head(3)
-    go = planner.do("/projects/pick", ids=str(placed["id"].to_list()).replace("'", '"'))["go"]
+    go = planner.do("/projects/pick", ids=json.dumps(placed["id"].to_list()))["go"]
     picked = go.split("picked=")[1].split("&")[0]
     assert sorted(planner.names(picked=picked)) == sorted(placed["name"])
     for name in ("map", "network"):

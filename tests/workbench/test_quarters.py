@@ -1,7 +1,6 @@
 """Scenarios and decisions across restarts, across registers, and in the commands."""
 
 import io
-import json
 from urllib.parse import unquote
 
 import openpyxl
@@ -93,7 +92,9 @@ def command(planner, table, tmp_path, *options):
     table.write_csv(register := tmp_path / "next.csv")
     folder, out = planner.desk.workspace.folder, tmp_path / "out"
     before = (folder / "workspace.sqlite").read_bytes()
-    ran = CliRunner().invoke(app, ["plan", str(register), "--workspace", str(folder), "--out", str(out), *options])
+    ran = CliRunner().invoke(
+        app, ["plan", str(register), "--workspace", str(folder), "--out", str(out), *options], catch_exceptions=False
+    )
     assert (folder / "workspace.sqlite").read_bytes() == before
     funded = ran.exit_code == 0 and set(pl.read_parquet(out / "tables" / "projects.parquet").filter("selected")["name"])
     return ran, funded
@@ -103,7 +104,8 @@ def test_a_command_uses_the_reviews_and_pins_and_names_the_unmatched(decided, ne
     ran, funded = command(decided, next_quarter, tmp_path, "--budget", "40")
     assert funded == {BILLING, ROOF}
     assert WALL in ran.output
-    assert WALL in " ".join(json.loads((tmp_path / "out" / "summary.json").read_bytes())["notes"])
+    book = openpyxl.load_workbook(tmp_path / "out" / "plan.xlsx")
+    assert any(WALL in str(cell) for row in book["Input problems"].values for cell in row)
     assert command(decided, next_quarter, tmp_path, "--budget", "40", "--pin-out", ROOF)[1] == {TABLETS}
 
 

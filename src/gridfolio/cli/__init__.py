@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -20,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for function, en, zh in [
+_COMMANDS: list[tuple[Callable[..., None], str, str]] = [
     (starting.demo, "Write a made-up register and plan it.", "生成虚构的示例项目库并编制计划。"),
     (starting.template, "Write a blank register with every column explained.", "生成带字段说明的空白项目库。"),
     (check.check, "Show how a register is read, and what is wrong with it.", "查看项目库的读取情况和数据问题。"),
@@ -41,7 +42,8 @@ for function, en, zh in [
     (scenarios.frontier, "Show what other budgets would buy.", "试算不同预算下的方案。"),
     (scenarios.compare, "Show what came in, left or moved between two plans.", "比较两个方案的调入、调出和年份变化。"),
     (serve.serve, "Open the workbench in the browser.", "在浏览器中打开工作台。"),
-]:
+]
+for function, en, zh in _COMMANDS:
     app.command(help=help_text(en, zh))(command(function))
 
 

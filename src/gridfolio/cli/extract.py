@@ -30,7 +30,7 @@ def extract(
 ) -> None:
     from gridfolio.documents import extraction
 
-    chosen = Reading([], sheet, column, settings, lang).chosen_settings()
+    chosen = Reading([], sheet, column, settings=settings, lang=lang).chosen_settings()
     with progress() as step:
         last_shown = 0.0
 

@@ -35,6 +35,9 @@ Scheduler = Annotated[
 WorkspaceFolder = Annotated[
     Path | None, option("Use this workspace's reviews and pins.", "沿用该工作区的审核意见和指定。", "DIR")
 ]
+Links = Annotated[
+    Path | None, option("Known links, or a reviewed plan.xlsx.", "已知关联表，或审核过的 plan.xlsx。", "FILE")
+]
 RESULTS = Path("results")
 
 
@@ -78,9 +81,7 @@ class Reading:
 @dataclass(frozen=True)
 class Method:
     strategy: Annotated[Path | None, option("The glossary of strategic terms.", "战略词表。", "FILE")] = None
-    links: Annotated[
-        Path | None, option("Known links, or a reviewed plan.xlsx.", "已知关联表，或审核过的 plan.xlsx。", "FILE")
-    ] = None
+    links: Links = None
     model: Annotated[Path | None, option("A link model from 'train'.", "由 train 得到的关联模型。", "FILE")] = None
     no_infer: Annotated[
         bool,

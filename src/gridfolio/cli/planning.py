@@ -10,6 +10,7 @@ from gridfolio.cli.terminal import progress, show, show_problems
 from gridfolio.text import Text
 
 if TYPE_CHECKING:
+    from gridfolio.inputs import Inputs
     from gridfolio.pipeline import Job
     from gridfolio.result import Result
     from gridfolio.settings import Settings
@@ -27,24 +28,29 @@ def links(reading: Reading, method: Method, out: Out = RESULTS) -> None:
     publish(compute("links", reading, method, reading.chosen_settings(method), out), out)
 
 
-def compute(job: "Job", reading: Reading, method: Method, settings: "Settings", out: Path | None = None) -> "Result":
-    """Run a job with progress. Reviews typed into the earlier ``plan.xlsx`` in ``out`` count as known links."""
-    from gridfolio.inputs import read_inputs
+def compute(job: "Job", reading: Reading, method: Method, settings: "Settings", out: Path) -> "Result":
+    """Run a job, showing its progress."""
     from gridfolio.pipeline import Watch, run
-    from gridfolio.report import earlier_reviews
 
     with progress() as step:
         watch = Watch(step, language=settings.language)
         with watch.stage("register"):
-            inputs = read_inputs(reading.register, settings, method.strategy, method.links, method.model)
-            if method.workspace:
-                from gridfolio.workbench.store.applying import apply_workspace
-
-                inputs, settings, unmatched = apply_workspace(method.workspace, inputs, settings, method.scenario)
-                show_problems(unmatched, settings.language or inputs.register.language)
-            if out:
-                inputs = inputs.with_earlier_links(earlier_reviews(out, inputs.register))
+            inputs, settings = gather(reading, method, settings, out)
         return run(job, inputs, settings, watch)
+
+
+def gather(reading: Reading, method: Method, settings: "Settings", out: Path) -> tuple["Inputs", "Settings"]:
+    """Read the inputs, with the decisions of a workspace and the reviews typed into the earlier workbook in ``out``."""
+    from gridfolio.inputs import read_inputs
+    from gridfolio.report import earlier_reviews
+
+    inputs = read_inputs(reading.register, settings, method.strategy, method.links, method.model)
+    if method.workspace:
+        from gridfolio.workbench.store.applying import apply_workspace
+
+        inputs, settings, unmatched = apply_workspace(method.workspace, inputs, settings, method.scenario)
+        show_problems(unmatched, settings.language or inputs.register.language)
+    return inputs.with_earlier_links(earlier_reviews(out, inputs.register)), settings
 
 
 def publish(result: "Result", out: Path) -> None:

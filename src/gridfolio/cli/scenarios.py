@@ -17,6 +17,13 @@ if TYPE_CHECKING:
     from gridfolio.result import Result
 
 CHANGES = {"in": Text("in", "调入"), "out": Text("out", "调出"), "moved": Text("moved", "调整年份")}
+CHANGE_HEADERS = (
+    Text("Change", "变化"),
+    Text("Id", "编号"),
+    Text("Name", "名称"),
+    Text("Cost", "投资"),
+    Text("Start", "开工"),
+)
 PROJECTS, SPEND, VALUE = Text("Projects", "项目数"), Text("Spend", "投资"), Text("Value", "价值")
 Top = Annotated[int, option("How many changes of each kind to list.", "每类变化列出的项目数。", "N")]
 
@@ -113,14 +120,8 @@ def _show_changes(changes: "pl.DataFrame", top: int, language: Language) -> None
         ).iter_rows()
     ]
     if rows:
-        headers = (
-            Text("Change", "变化"),
-            Text("Id", "编号"),
-            Text("Name", "名称"),
-            Text("Cost", "投资"),
-            Text("Start", "开工"),
-        )
-        _show_table(headers, rows, language)
+        columns = len(CHANGE_HEADERS) if any(row[-1] for row in rows) else -1
+        _show_table(CHANGE_HEADERS[:columns], (row[:columns] for row in rows), language)
     if rest := len(changes) - len(shown):
         show(
             Text(f"{rest:,} smaller ones are not listed. See --top.", f"另有 {rest:,} 个较小项目未列出，见 --top。")[

@@ -17,7 +17,7 @@ from gridfolio.text import Text
 
 def serve(
     workspace: Annotated[
-        Path, argument("The folder for your files and decisions.", "保存文件和各项决定的文件夹。", "[WORKSPACE]")
+        Path, argument("The folder for your files and decisions.", "保存文件和各项决定的文件夹。", "WORKSPACE")
     ] = Path("workspace"),
     port: Annotated[
         int,

@@ -28,7 +28,7 @@ def demo(
 
 
 def template(
-    file: Annotated[Path, argument("The workbook to write.", "要生成的工作簿。", "[FILE]")] = Path("register.xlsx"),
+    file: Annotated[Path, argument("The workbook to write.", "要生成的工作簿。", "FILE")] = Path("register.xlsx"),
     lang: Lang = None,
 ) -> None:
     from gridfolio.register import write_template

@@ -1,29 +1,19 @@
 """``train``: adapt the link model to the user's own links."""
 
-from pathlib import Path
-from typing import Annotated
-
-from gridfolio.cli.options import RESULTS, Out, Reading, option
+from gridfolio.cli.options import RESULTS, Links, Method, Out, Reading, WorkspaceFolder
+from gridfolio.cli.planning import gather
 from gridfolio.cli.terminal import progress, show
 from gridfolio.errors import InputError, Problem
 from gridfolio.text import Text
 
 MODEL_FILE = "link-model.npz"
 
-Links = Annotated[
-    Path | None, option("Known links, or a reviewed plan.xlsx.", "已知关联表，或审核过的 plan.xlsx。", "FILE")
-]
 
-
-def train(reading: Reading, links: Links = None, out: Out = RESULTS) -> None:
-    from gridfolio.inputs import read_inputs
+def train(reading: Reading, links: Links = None, workspace: WorkspaceFolder = None, out: Out = RESULTS) -> None:
     from gridfolio.links import training
-    from gridfolio.report import earlier_reviews
 
-    settings = reading.chosen_settings()
     with progress() as step:
-        inputs = read_inputs(reading.register, settings, links=links)
-        inputs = inputs.with_earlier_links(earlier_reviews(out, inputs.register))
+        inputs, settings = gather(reading, Method(links=links, workspace=workspace), reading.chosen_settings(), out)
         language = settings.language or inputs.register.language
         step(Text("Training", "训练模型")[language])
         trained = training.train(inputs.register, inputs.known_links, settings.links)

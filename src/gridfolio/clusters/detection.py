@@ -101,7 +101,8 @@ def _louvain_runs(edges: Edges, blocks: Integers, weights: Floats) -> list[Integ
 
     edges_in_a_run = min(len(edges.base), KEPT_EDGES * edges.size) + edges.size
     runs = int(np.clip(_EDGES_IN_ALL_RUNS // edges_in_a_run, _FEWEST_RUNS, _MOST_RUNS))
-    whole = [quick_louvain(at(weight), seed) for seed, weight in enumerate(np.linspace(*weights[[0, -1]], runs))]
+    spread = np.linspace(weights[0], weights[-1], runs)
+    whole = [quick_louvain(at(weight), seed) for seed, weight in enumerate(spread)]
     ends = at(0), at(1)
     cores = connected(ends[0] + ends[1], np.unique(np.stack(whole), axis=1, return_inverse=True)[1])
     low, high = (merged(end, cores) for end in ends)

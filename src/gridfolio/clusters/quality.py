@@ -41,8 +41,8 @@ class Partition:
         inner = inner or edges
         one, other = (labels[end] for end in inner.pairs)
         holder = np.where(one == other, one, len(sizes))
-        inside = np.array([np.bincount(holder, part, len(sizes) + 1)[:-1] for part in inner.parts])
-        volume = np.array([np.bincount(labels, degrees, len(sizes)) for degrees in edges.degrees])
+        inside = np.array([np.bincount(holder, part, len(sizes) + 1)[:-1] for part in inner.parts], np.float64)
+        volume = np.array([np.bincount(labels, degrees, len(sizes)) for degrees in edges.degrees], np.float64)
         return cls(labels, sizes, inside, volume)
 
     def contributions(self, fusion_weight: float) -> Floats:

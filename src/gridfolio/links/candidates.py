@@ -17,7 +17,8 @@ def candidate_pairs(profiles: Profiles) -> Pairs:
     table = profiles.table.with_row_index("row").with_columns(
         reversed_stem=pl.col("stem").str.reverse(), first_station=pl.col("stations").list.first()
     )
-    allowance = float(np.clip(_PAIRS_PER_BLOCKING, *(len(table) * pairs for pairs in PAIRS_PER_PROJECT)))
+    fewest, most = (len(table) * pairs for pairs in PAIRS_PER_PROJECT)
+    allowance = min(max(_PAIRS_PER_BLOCKING, fewest), most)
     dated, placed = table.drop_nulls("day"), table.drop_nulls("latitude")
     by_time = ["company", "day", "stem", "row"]
     blockings = [

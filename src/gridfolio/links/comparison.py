@@ -57,6 +57,7 @@ class Comparison:
                 for name in profiles.groups
                 if name != "words"
             ),
+            numbered=pl.col("numbers") != "",
             stem_length=pl.col("stem").str.len_chars(),
         )
         self._texts = profiles.table.select("stem", pl.col("route").fill_null(""), "site", "stations", "ends")

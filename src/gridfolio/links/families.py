@@ -49,11 +49,12 @@ def _parents(members: pl.DataFrame, references: References) -> tuple[pl.Series, 
     totals = dict(members.group_by("family").agg(pl.col("cost").sum()).iter_rows())
     costs = references.projects["cost"].to_list()
 
-    def heads(row: int, typed: str, family: str) -> bool:
-        """A sub-work may bear its project's name. It is the project only if it costs what the others do together."""
-        if families.get(row) != family or ids[row] == typed or costs[row] is None:
-            return True
-        return bool(abs(2 * costs[row] - totals[family]) <= 0.05 * costs[row])
+    def heads(rows: set[int], typed: str, family: str) -> list[int]:
+        """A sub-work may bear its project's name. It is the project only if it alone does, at the others' cost."""
+        inside = {row for row in rows if families.get(row) == family and ids[row] != typed}
+        cost = costs[min(inside)] if len(inside) == 1 else 0
+        is_total = cost is None or abs(2 * cost - totals[family]) < 0.05 * cost
+        return sorted(rows if is_total else rows - inside, key=ids.__getitem__)
 
     found: dict[tuple[str, int], int | None] = {}
     parents, problems = [], []
@@ -61,7 +62,7 @@ def _parents(members: pl.DataFrame, references: References) -> tuple[pl.Series, 
         rows = references.rows(typed, index)
         key = (typed, len(rows) and next(iter(rows)))
         if key not in found:
-            fitting = sorted((row for row in rows if heads(row, typed, family)), key=ids.__getitem__)
+            fitting = heads(rows, typed, family)
             found[key] = fitting[0] if fitting else None
             if len(fitting) > 1:
                 problems.append(located(_namesakes(typed, ids[fitting[0]]), references.projects, index, "parent"))

@@ -118,7 +118,8 @@ def batch_drawer(lesson: Lesson, embedding: int, random: np.random.Generator) ->
         return Batch(
             attributes,
             edges,
-            *(rows[drawn].astype(np.int32) for rows in described.pairs),
+            described.pairs.first[drawn],
+            described.pairs.second[drawn],
             described.pair[drawn].astype(np.float32),
             described.direction[drawn].astype(np.float32),
             lesson.targets[drawn],

@@ -22,11 +22,14 @@ from gridfolio.settings.links import LinkSettings
 FAINTEST = 0.02
 """Links less probable than this are not kept."""
 
-_SURE_TYPO = SIGNS["mistyped"] & same("cost") & (a("cost_size") == 2)
+# Two stations may differ by one character too, so a typo needs more: a cost of their own, or one plant's county.
+_SURE_TYPO = SIGNS["mistyped"] & (
+    (same("cost") & (a("cost_size") == 2)) | ((a("work") == "delivery") & same("county") & ~differ("cost"))
+)
 _GROUNDS = {
     # Two approved projects stay two, however closely they touch.
     "coexists": ~differ("parent"),
-    "precedes": pl.any_horizontal(order > 0 for order in ORDERS.values()),
+    "precedes": pl.any_horizontal(order > 0 for order in ORDERS.values()) & ~b("status").is_in(["built", "committed"]),
     "excludes": (SIGNS["repeated"] | _SURE_TYPO | SIGNS["overlap"] | (SIGNS["alternatives"] & ~pl.col("staged")))
     & ~((a("status") == "committed") & (b("status") == "committed")),
 }
@@ -42,6 +45,8 @@ def inferred_links(
     declared = numbered(declared, ids)
     binding = declared.filter(pl.col("status").is_in(BINDING))
     links = _open(probable_links(*score(model, reading, binding)), declared)
+    parent = pl.lit(reading.profiles.table["parent"])
+    links = links.filter((parent.gather("i") != parent.gather("j")).fill_null(True))
     staged = _staged(reading.profiles, binding)
     links = pl.concat(_explained(part, reading, staged) for part in [links.clear(), *links.iter_slices(PAIRS_AT_ONCE)])
     probability = pl.col("probability")

@@ -47,7 +47,7 @@ class Linkages:
 
 
 def links_table(pairs: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:
-    """Pairs as rows of ``Linkages.links``: declared unless they say otherwise, a symmetric kind with its lower id first."""
+    """Pairs as rows of ``Linkages.links``, declared unless they say otherwise. Symmetric ones start at the lower id."""
     defaults = {"probability": pl.lit(1.0), "status": pl.lit("declared"), "choice": pl.lit(None)}
     table = pairs.with_columns(**{key: value for key, value in defaults.items() if key not in pairs} | columns)
     swap = (pl.col("kind") != "precedes") & (pl.col("source") > pl.col("target"))

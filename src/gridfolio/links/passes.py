@@ -17,8 +17,9 @@ from gridfolio.links.profiles import Profiles
 from gridfolio.links.rgcn import OUTCOMES, Weights, decode, encode
 from gridfolio.neighbours import Pairs
 
-_WORTH_A_SECOND_LOOK = 0.004
-_ROWS_IN_CACHE = 1024
+_WORTH_A_SECOND_LOOK = 0.008
+_TREES_SHARE = 2 / 3
+_ROWS_IN_CACHE = 512
 _COEXISTS = OUTCOMES.index("coexists")
 
 
@@ -80,10 +81,12 @@ def shipped_logits(model: LinkModel, reading: Reading, known: pl.DataFrame) -> t
 
 
 def second_logits(model: LinkModel, graph: Graph) -> Matrix:
-    """The networks' logits, meeting the trees halfway on coexistence."""
+    """The networks' logits, blended with the trees' for coexistence."""
     logits = network_logits(model.second, graph)
     trees = [model.trees.logits(tree_inputs(graph, part)) for part in _parts(len(logits))]
-    logits[:, _COEXISTS] = (logits[:, _COEXISTS] + np.concatenate([np.zeros(0), *trees])) / 2
+    logits[:, _COEXISTS] = (1 - _TREES_SHARE) * logits[:, _COEXISTS] + _TREES_SHARE * np.concatenate(
+        [np.zeros(0), *trees]
+    )
     return logits
 
 

@@ -8,10 +8,11 @@ import polars as pl
 from gridfolio.errors import Problem
 from gridfolio.links.linkages import links_table, located
 from gridfolio.links.references import References
-from gridfolio.text import Text
+from gridfolio.text import Text, listed
 
 _IN_DESCRIPTION = (
-    r"(?i)(?:pre-? ?requisites?(?: (?:options?|projects?))?|requires|depends on|前置(?:项目|工程|条件)?|前提(?:项目|条件)?)"
+    r"(?i)(?:pre-? ?requisites?(?: (?:options?|projects?))?|requires|depends on"
+    r"|前置(?:项目|工程|条件)?|前提(?:项目|条件)?)"
     r"[ \t]*[:：]\s*((?:[^.。•\n()（）]|\.[0-9]|[(（][^()（）]*[)）])+)"
 )
 _ALL_OF = (
@@ -22,6 +23,7 @@ _ALL_OF = (
 _ANY_OF = re.compile(r"\sor\s|或者?|\|", re.IGNORECASE)
 _NOTHING = {"", "-", "—", "/", "none", "n/a", "na", "nil", "no", "无", "否"}
 _MOST_NAMESAKES = 20
+_LONGEST_QUOTE = 60
 
 
 def prerequisite_links(references: References) -> tuple[pl.DataFrame, list[Problem]]:
@@ -34,12 +36,14 @@ def prerequisite_links(references: References) -> tuple[pl.DataFrame, list[Probl
         description=described.list.eval(pl.element().str.extract(_IN_DESCRIPTION)).list.join(";"),
     )
     ids = projects["id"].to_list()
-    links, problems = [], []
+    links: list[tuple[str, str, int | None, str]] = []
+    problems = []
     for column in ("requires", "description"):
         for row, text in stated.filter(pl.col(column) != "").select("index", column).iter_rows():
-            for typed, sources in _needs(text, row, references):
-                if not sources:
-                    problems.append(located(_unknown(typed), projects, row, column))
+            needs = list(_needs(text, row, references))
+            if unknown := [typed[:_LONGEST_QUOTE] for typed, sources in needs if not sources]:
+                problems.append(located(_unknown(listed(unknown, most=3)), projects, row, column))
+            for typed, sources in needs:
                 choice = len(links) if len(sources) > 1 else None
                 links += [(ids[source], ids[row], choice, typed) for source in sorted(sources)]
     schema = pl.Schema({"source": pl.String, "target": pl.String, "choice": pl.Int64, "typed": pl.String})
@@ -83,9 +87,9 @@ def _rows(reference: str, row: int, references: References) -> set[int]:
     return rows if len(rows) <= _MOST_NAMESAKES else set()
 
 
-def _unknown(typed: str) -> Text:
+def _unknown(typed: Text) -> Text:
     return Text(
-        f"The prerequisite '{typed}' does not name one project of this register, so the plan cannot wait for it. "
+        f"The prerequisite '{typed.en}' does not name one project of this register, so the plan cannot wait for it. "
         "If it is here, give its id.",
-        f"前置项目“{typed}”无法对应到项目库中的某个项目，计划中不考虑该前置条件。如果它在库中，请填写其编号。",
+        f"前置项目“{typed.zh}”无法对应到项目库中的某个项目，计划中不考虑该前置条件。如果它在库中，请填写其编号。",
     )

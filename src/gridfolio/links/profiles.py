@@ -11,7 +11,11 @@ from gridfolio.register import Register
 
 _FIELDS = ("name", "category", "driver", "status", "region", "owner", "parent", "voltage_kv", "cost", "in_service")
 _LABELS = ("category", "driver", "region", "owner", "parent")
-_QUANTITY = r"(?i)[0-9.,]+ ?-?(?:k?v|千伏|mva|mw|km|mi)|(?:ph(?:ase)?|stage|circuit|ckt|option|alternative)\.? ?#?[0-9]"
+_QUANTITY = (
+    r"(?i)[0-9.,]+ ?-?(?:k?v|千伏|mva|mw|km|mi|兆瓦|万千瓦|期|回|nd c|rd c)"
+    r"|(?:ph(?:ase)?|stage|circuit|ckt|option|alternative)\.? ?#?[0-9]"
+)
+"""Numbers that do not tell one asset from another, as those of a transformer or a feeder do."""
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,8 @@ def _outlet_of(build: str, outlet: str) -> pl.Expr:
 def _order(marker: str) -> pl.Expr:
     """1 where the pair's first project is the earlier phase or circuit, and -1 where the second is."""
     first, second = _STAGE[marker]
-    return pl.when(_SAME_JOB & _SAME_SUBJECT & _SAME_OPTION).then((second - first).sign()).otherwise(0)
+    other_asset = a("numbered") & b("numbered") & differ("numbers")
+    return pl.when(_SAME_JOB & _SAME_SUBJECT & _SAME_OPTION & ~other_asset).then((second - first).sign()).otherwise(0)
 
 
 SIGNS = {

@@ -56,7 +56,7 @@ class Labels:
         linked = random.permutation(np.flatnonzero(np.bincount(group) > 1))
         held = random.random(group.max() + 1) < HELD_OUT_SHARE
         held[linked] = np.arange(len(linked)) < int(HELD_OUT_SHARE * len(linked) + 0.5)
-        return held[group]
+        return np.asarray(held[group])
 
     def among(self, projects: NDArray[np.bool_]) -> Self:
         return type(self)(*(table.filter(projects[table["i"].to_numpy()]) for table in (self.links, self.rejected)))

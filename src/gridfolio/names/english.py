@@ -32,6 +32,7 @@ def marked(text: pl.Expr) -> pl.Expr:
         .str.replace_all(r"(?-u)\b(?:[a-z][A-Za-z0-9']*|(?:[A-MO-Z][A-Za-z]*)?[0-9]+[A-Z0-9]*)\b", "|")
         .str.replace_all(r"[^A-Za-z0-9'¤§@, -]+", " | ")
         .str.replace_all(r" {2,}", " ")
+        # "Sub 39" has no name but its number, which then passes as an ordinal.
         .str.replace_all(r"No([0-9]+)", "${1}th")
     )
 

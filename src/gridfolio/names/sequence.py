@@ -19,9 +19,16 @@ def _numbered(nouns: str) -> str:
 
 
 PHASE = rf"第?(?:{_HAN_NUMBER}|首)(?:期|阶段)|{_numbered('phase|stage|ph')}"
-CIRCUIT = rf"第?(?:[{_CHINESE}]、?[{_CHINESE}]?|(?:I{{1,3}}|IV)(?:、I{{2,3}})?)(?:回线?|线)|第[1-4]回|{_numbered('circuit|ckt')}"
+CIRCUIT = (
+    rf"第?(?:[{_CHINESE}]、?[{_CHINESE}]?|(?:I{{1,3}}|IV)(?:、I{{2,3}})?)(?:回线?|线)"
+    rf"|第[1-4]回|{_numbered('circuit|ckt')}"
+)
 LOT = rf"第?{_HAN_NUMBER}(?:标段?|批)|标段{_HAN_NUMBER}|{_numbered('lot|section|segment|part|package')}"
-OPTION = rf"方案(?:{_HAN_NUMBER}|[A-D])|(?:架空|电缆|推荐|备选|比选)方案|(?i-u:\b(?:overhead|underground|preferred) (?:option|alternative)\b)|(?i-u:\b(?:option|alternative|variant|alt)\.? ?(?:[0-9]{{1,2}}[a-z]{{0,2}}|[a-d])\b)"
+OPTION = (
+    rf"方案(?:{_HAN_NUMBER}|[A-D])|(?:架空|电缆|推荐|备选|比选)方案"
+    r"|(?i-u:\b(?:overhead|underground|preferred) (?:option|alternative)\b)"
+    r"|(?i-u:\b(?:option|alternative|variant|alt)\.? ?(?:[0-9]{1,2}[a-z]{0,2}|[a-d])\b)"
+)
 _NUMERAL = rf"[首{_CHINESE}]|[0-9]+|(?-u:\b(?:{'|'.join(_ROMAN + _WORDS + _ORDINALS)})\b)"
 
 

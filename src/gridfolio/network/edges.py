@@ -30,7 +30,8 @@ class Edges:
     @cached_property
     def degrees(self) -> list[Floats]:
         """The base and the slope of each project's weighted degree."""
-        return [np.bincount(np.concatenate(self.pairs), np.tile(part, 2), self.size) for part in self.parts]
+        ends = np.concatenate(self.pairs)
+        return [np.bincount(ends, np.tile(part, 2), self.size).astype(np.float64, copy=False) for part in self.parts]
 
     def weights(self, fusion_weight: float) -> Floats:
         return (self.base + fusion_weight * self.slope) * self.count

@@ -1,6 +1,5 @@
 """The web application, and the loopback socket that it listens on."""
 
-import os
 import secrets
 import socket
 from collections.abc import Callable
@@ -12,8 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import QueryParams
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp
 
 from gridfolio.errors import InputError
@@ -30,6 +28,8 @@ from gridfolio.workbench.visit import NotReadyError, Visit
 
 _LOOPBACK = "127.0.0.1"
 _FORM_BYTES = 2**20
+# Windows takes these from its registry, where other programs set them wrong.
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 Handler = Callable[[Visit], Response]
 
 
@@ -57,14 +57,15 @@ def application(desk: Desk, token: str, port: int) -> ASGIApp:
         *(route(path, handler, "GET") for path, handler in (PAGES | FETCHED).items()),
         *(route(path, handler, "POST") for path, handler in ACTIONS.items()),
         Route("/upload", upload, methods=["PUT"]),
-        Route("/plotly.js", lambda _: _library(plotly_script())),
-        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+        *(_static(file) for file in (*Path(__file__).with_name("static").glob("*.*"), plotly_script())),
     ]
     return Guard(Starlette(routes=routes), token, port)
 
 
-def _library(script: Path) -> Response:
-    return FileResponse(script, headers={"Cache-Control": "private, max-age=86400"}, media_type="text/javascript")
+def _static(file: Path) -> Route:
+    """Its address holds the token, so a cached copy lasts only until the next start."""
+    headers = {"Cache-Control": "private, max-age=86400"}
+    return Route(f"/static/{file.name}", lambda _: FileResponse(file, headers=headers, media_type=_TYPES[file.suffix]))
 
 
 def _answer(handler: Handler, visit: Visit, as_page: bool) -> Response:
@@ -94,21 +95,17 @@ class Server:
     """Listens from the moment that it is made, so that its address works as soon as it is shown."""
 
     def __init__(self, folder: Path, port: int = 0) -> None:
+        workspace = Workspace(folder, create=True)
         try:
             self._socket = socket.create_server((_LOOPBACK, port))
-        except OSError as error:
-            cause = os.strerror(error.errno or 0)
+        except OSError:
             raise InputError(
                 Text(
-                    f"Port {port} cannot be used ({cause}). Leave --port out, and a free one is chosen.",
-                    f"无法使用端口 {port}（{cause}）。不指定 --port 时会自动选择空闲端口。",
+                    f"Port {port} is in use or reserved. Leave --port out, and a free one is chosen.",
+                    f"端口 {port} 已被占用或不可使用。不指定 --port 时会自动选择空闲端口。",
                 )
             ) from None
-        try:
-            self.desk = Desk(Workspace(folder, create=True))
-        except InputError:
-            self._socket.close()
-            raise
+        self.desk = Desk(workspace)
         token, port = secrets.token_urlsafe(32), self._socket.getsockname()[1]
         self.url = f"http://{_LOOPBACK}:{port}/?token={token}"
         # An access log would hold the token.

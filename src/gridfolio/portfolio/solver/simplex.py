@@ -92,7 +92,7 @@ class Simplex:
 
     def _shares(self, clock: Clock) -> Floats | None:
         self.highs.setOptionValue("time_limit", self.highs.getRunTime() + clock.left)
-        self.highs.clearCallbacks()
+        self.highs.cbSimplexInterrupt.clear()  # type: ignore[no-untyped-call]
         if self.program.shared and self.program.matrix.nnz > SLOW_ENTRIES:
             self.highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(not clock.left))
         self.highs.run()

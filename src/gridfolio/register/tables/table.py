@@ -181,10 +181,10 @@ def _with_parents(projects: pl.DataFrame, table: Table) -> pl.DataFrame:
     # Project 4 is not the row whose own number is 4.
     if "parent" in table.mapping.columns and is_fallback(table.layout, table.mapping.columns["parent"], "parent"):
         parent = parent.str.replace(r"^(\d+)$", "Project $1")
-    parent = parent.fill_null(table.rows.cells["heading"])
-    return projects.with_columns(
-        parent=pl.when(parent.ne_missing(pl.col("name")), parent.ne_missing(pl.col("id"))).then(parent)
-    )
+    projects = projects.with_columns(parent=parent.fill_null(table.rows.cells["heading"]))
+    # A row that is its own parent says nothing, unless other rows share that parent: it may be one of the sub-works.
+    has_others = pl.col("parent").ne_missing(pl.col("name")).any().over("parent")
+    return projects.with_columns(parent=pl.when(has_others, pl.col("parent").ne_missing(pl.col("id"))).then("parent"))
 
 
 def _named(projects: pl.DataFrame, table: Table, problems: list[Problem]) -> pl.DataFrame:

@@ -85,21 +85,25 @@ def _examples(reading: Reading, fields: Iterable[str], language: Language) -> di
 
 
 def take_files(visit: Visit) -> Response:
-    """Put a batch that was uploaded in place of a role's files."""
-    files = visit.form(Files)
-    paths = visit.workspace.batches.files(files.batch)
+    """Put a batch that was uploaded in place of a role's files. A register that cannot be opened replaces nothing."""
+    files, workspace = visit.form(Files), visit.workspace
+    paths, before = workspace.batches.files(files.batch), workspace.setup()
     if files.batch and not paths:
         raise InputError(Text("No file arrived. Choose it again.", "没有收到文件，请重新选择。"))
-    fits = files.role != "register" or _reading_fits(visit.workspace.setup(), paths)
+    fits = True
+    if files.batch and files.role == "register" and "register" in before.files:
+        try:
+            fits = _reading_fits(before, paths)
+        except InputError:
+            workspace.batches.discard(files.batch)
+            raise
 
     def change(setup: Setup) -> Setup:
         if files.role == "register":
-            setup = Setup() if setup.demo else setup.with_file("filled", None).but(started=False)
-        if not fits:
-            setup = setup.without("reading")
-        return setup.with_file(files.role, files.batch)
+            setup = setup.without_demo().with_file("filled", None).but(started=False)
+        return (setup if fits else setup.without("reading")).with_file(files.role, files.batch)
 
-    visit.workspace.change(change)
+    workspace.change(change)
     visit.desk.forget_chores()
     return visit.done()
 
@@ -107,8 +111,6 @@ def take_files(visit: Visit) -> Response:
 def _reading_fits(setup: Setup, registers: list[Path]) -> bool:
     """Whether the sheets and columns that were picked for the last register are in the next one too."""
     asked = Settings().changed(setup.changes).reading
-    if not (asked.sheets or asked.columns):
-        return True
     sheets = [sheet for file in registers for sheet in survey(file, asked)]
     headers = {"", *(header for sheet in sheets for header in sheet.headers)}
     return set(asked.sheets) <= {sheet.name for sheet in sheets} and set(asked.columns.values()) <= headers
@@ -121,8 +123,9 @@ def take_demo(visit: Visit) -> Response:
     files: dict[Role, UUID] = {"register": uuid4(), "glossary": uuid4()}
     _, glossary = write_register(made_up, batches.opened(files["register"]))
     glossary.rename(batches.opened(files["glossary"]) / glossary.name)
-    budget = made_up.table.select((pl.sum("cost") / 2).round_sig_figs(2)).item()
-    demo = Setup(files=files, changes={"portfolio": {"budget": budget}}, started=True, demo=True)
+    demo = Setup(
+        files=files, changes={"portfolio": {"budget": made_up.budget}}, started=True, demo=tuple(files.values())
+    )
     # Another tab may have been given a real register meanwhile.
     visit.workspace.change(lambda setup: setup if setup.files else demo)
     return visit.done(go=visit.url("/plan"))

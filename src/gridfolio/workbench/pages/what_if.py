@@ -1,6 +1,7 @@
 """The plan, and the budgets, limits and weights that move it."""
 
 import math
+from collections.abc import Iterable
 from datetime import date
 from typing import Any, Literal
 
@@ -11,9 +12,11 @@ from starlette.responses import Response
 from gridfolio.errors import InputError
 from gridfolio.register import CostUnit
 from gridfolio.register.schema import EXTRA, FIELDS
+from gridfolio.report import labels
 from gridfolio.report.links import OPEN
 from gridfolio.settings.portfolio import Amounts
 from gridfolio.text import Text
+from gridfolio.workbench.desk import Plan
 from gridfolio.workbench.differences import Differences
 from gridfolio.workbench.store.applying import IS_PIN
 from gridfolio.workbench.visit import Visit
@@ -35,7 +38,7 @@ def page(visit: Visit) -> Response:
     plan, before = visit.plan(), visit.desk.before
     result, decisions = plan.result, plan.roster.described(visit.workspace.decisions.standing())
     assert result.evaluation
-    numeric = [column.name for column in result.register.projects if column.dtype == pl.Float64 and column.count()]
+    numeric = [column.name for column in result.register.projects if column.dtype == pl.Float64]
     open_cost = plan.projects.filter(OPEN)["cost"]
     return visit.page(
         "plan.html",
@@ -43,16 +46,23 @@ def page(visit: Visit) -> Response:
         asked=visit.desk.settings(visit.workspace.setup()),
         open_cost=open_cost.sum() if open_cost.count() else None,
         next_year=date.today().year + 1,
-        resources=[
-            name for name in numeric if (name in FIELDS or name.startswith(EXTRA)) and name not in _NOT_RESOURCES
-        ],
-        groupings=[name for name in _GROUPINGS if plan.projects[name].count()],
+        resources=_choices(plan, (name for name in numeric if name not in _NOT_RESOURCES)),
+        groupings=_choices(plan, _GROUPINGS),
         weights=result.evaluation.weights.filter(pl.col("source") != "absent").to_dicts(),
         pins=decisions.filter("match", IS_PIN).to_dicts(),
         unmatched=len(decisions.filter(~pl.col("match"))),
         changed=Differences.between(before.projects, plan.projects, visit, 6) if before and plan.is_funded else None,
         before=before,
     )
+
+
+def _choices(plan: Plan, names: Iterable[str]) -> dict[str, labels.Column]:
+    """The columns that hold anything, by a name that settings take and that messages can show."""
+    return {
+        name if name.removeprefix(EXTRA) in FIELDS else name.removeprefix(EXTRA): labels.column(name, plan.result)
+        for name in names
+        if plan.projects[name].count()
+    }
 
 
 def change_budget(visit: Visit) -> Response:

@@ -18,7 +18,8 @@ class Setup(BaseModel):
     """As ``Settings.changed`` takes them. They override the settings file."""
     started: bool = False
     """The user has seen how these files were read and asked for a plan, which is kept up to date from then on."""
-    demo: bool = False
+    demo: tuple[UUID, ...] = ()
+    """The batches that are the demo's."""
     cost_unit: CostUnit | None = None
     """The unit of the bare amounts among the changes."""
 
@@ -31,6 +32,13 @@ class Setup(BaseModel):
 
     def without(self, *sections: str) -> Self:
         return self.but(changes={name: values for name, values in self.changes.items() if name not in sections})
+
+    def without_demo(self) -> Self:
+        """The user's own files stay. The budgets, weights and model were meant for made-up projects."""
+        if not self.demo:
+            return self
+        own = {role: batch for role, batch in self.files.items() if batch not in self.demo and role != "model"}
+        return type(self)(files=own)
 
     def with_section(self, section: str, values: Mapping[str, Any]) -> Self:
         return self.but(changes=self.changes | {section: {**self.changes.get(section, {}), **values}})
