@@ -17,6 +17,7 @@ import polars as pl
 from link_training_sets import TRAINING_YEARS, Labelled, group_links, made_up, published, retold
 from sklearn.metrics import average_precision_score
 
+from gridfolio.links import find_linkages
 from gridfolio.links.context import CONTEXT
 from gridfolio.links.contradictions import numbered
 from gridfolio.links.features import PAIR
@@ -24,13 +25,14 @@ from gridfolio.links.fitting import Lesson, fit
 from gridfolio.links.graph import Graph
 from gridfolio.links.labels import lesson, outcomes
 from gridfolio.links.model import TREE_DEPTH, LinkModel, Trees, new_network
-from gridfolio.links.passes import Reading, as_probabilities, network_logits, second_logits, tree_inputs
+from gridfolio.links.passes import Reading, as_probabilities, network_logits, tree_inputs
 from gridfolio.links.profiles import Profiles
 from gridfolio.links.rgcn import OUTCOMES, Weights
 from gridfolio.register import read_register
+from gridfolio.settings.links import LinkSettings
 
 ROOT = Path(__file__).parents[1]
-RETELLINGS = 16
+RETELLINGS = 24
 MADE_UP = {"zh": 12, "en": 4}
 """Registers for each fold."""
 STEPS = {"first": 800, "second": 1200}
@@ -38,6 +40,7 @@ STEPS = {"first": 800, "second": 1200}
 RATE = 0.004
 SECOND_NETWORKS = 2
 TREES = 150
+THRESHOLDS = (0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
 COEXISTS = OUTCOMES.index("coexists")
 
 ABLATIONS = {
@@ -147,26 +150,35 @@ def second_pass(first: tuple[Weights, ...], lessons: list[Lesson], networks: int
     return LinkModel(first, second, boosted_trees(lessons, without))
 
 
-def validate(
-    tables: list[pl.DataFrame], first: tuple[Weights, ...], lessons: list[list[Lesson]], without: str | None
-) -> None:
-    """Score each year as published, with networks and trees that were fitted to the other two."""
-    truths, scores, total = [], [], 0
+def validate(tables: list[pl.DataFrame], first: tuple[Weights, ...], lessons: list[list[Lesson]]) -> None:
+    """Judge each year, as published and retold, by networks and trees that were fitted to the other two."""
+    applied = np.zeros((len(THRESHOLDS), 3))
     for held, (year, table) in enumerate(zip(TRAINING_YEARS, tables, strict=True)):
-        model = second_pass(first, others(lessons, held), 1, without)
-        example = Example.of(
-            Labelled(table.drop("group"), group_links(table), complete=False), 0, np.random.default_rng(0)
-        )
-        graph = example.second_graph(first[held])
-        truths.append(outcomes(graph.described.pairs, example.links)[:, COEXISTS])
-        scores.append(as_probabilities(second_logits(model, graph))[:, COEXISTS])
-        total += len(example.links)
-        found = truths[-1].sum() / len(example.links)
-        print(f"{year}: average precision {average_precision_score(truths[-1], scores[-1]) * found:.3f}", flush=True)
-    truth, score = np.concatenate(truths), np.concatenate(scores)
-    for threshold in (0.3, 0.5, 0.7, 0.75, 0.8, 0.85, 0.9):
-        hits = truth[score > threshold]
-        print(f"above {threshold:.2f}: precision {hits.sum() / max(len(hits), 1):.3f}, recall {hits.sum() / total:.3f}")
+        model = second_pass(first[held : held + 1], others(lessons, held), SECOND_NETWORKS, None)
+        as_published = Labelled(table.drop("group"), group_links(table), complete=False)
+        random = np.random.default_rng(100 + held)
+        tellings = [as_published, *(retold(table, random, faithful=False) for _ in range(8))]
+        own, *retellings = (average_precision(*coexisting(telling, model)) for telling in tellings)
+        print(f"{year}: average precision {own:.3f}, retold {np.mean(retellings):.3f}", flush=True)
+        for row, threshold in enumerate(THRESHOLDS):
+            found, true_pairs = coexisting(as_published, model, threshold)
+            right = found.filter(status="applied")["true"]
+            applied[row] += right.sum(), len(right), true_pairs
+    for threshold, (right, count, true_pairs) in zip(THRESHOLDS, applied, strict=True):
+        print(f"applied from {threshold:.2f}: precision {right / count:.3f}, recall {right / true_pairs:.3f}")
+
+
+def coexisting(labelled: Labelled, model: LinkModel, threshold: float = 1) -> tuple[pl.DataFrame, int]:
+    """The inferred `coexists` links, each marked `true` or not, and the number of true pairs."""
+    links = find_linkages(read_register(labelled.table), None, LinkSettings(apply_from=threshold), model).links
+    truth = labelled.links.filter(kind="coexists").with_columns(true=True)
+    found = links.filter(kind="coexists").join(truth, ["source", "target"], "left")
+    return found.with_columns(pl.col("true").fill_null(False)), len(truth)
+
+
+def average_precision(found: pl.DataFrame, true_pairs: int) -> float:
+    hits = found["true"].sum()
+    return average_precision_score(found["true"], found["probability"]) * hits / true_pairs if hits else 0
 
 
 def others(folds: list[list], held: int) -> list:
@@ -184,7 +196,7 @@ def build(tables: list[pl.DataFrame], folds: list[list[Example]], out: Path, wit
     second_pass(first, list(itertools.chain(*lessons)), SECOND_NETWORKS, without).save(out)
     print(f"Wrote {out}", flush=True)
     if check:
-        validate(tables, first, lessons, without)
+        validate(tables, first, lessons)
 
 
 def main() -> None:

@@ -103,13 +103,13 @@ def _other_rows(table: pl.DataFrame, random: np.random.Generator) -> pl.DataFram
     """Some registers list whole projects, most of which stand alone; some list mostly parts; some are small."""
     groups = table["group"].rank("dense").to_numpy()
     lot = pl.Series(random.random(groups.max() + 1)[groups])
-    style = random.choice(["all", "whole projects", "parts", "few owners"], p=[0.45, 0.2, 0.2, 0.15])
+    style = random.choice(["all", "whole projects", "parts", "few owners"], p=[0.3, 0.2, 0.4, 0.1])
     if style == "whole projects":
         return table.filter(
             (pl.col("cost").fill_null(0).rank("ordinal", descending=True).over("group") == 1) | (lot < 0.05)
         )
     if style == "parts":
-        return table.filter((pl.len().over("group") > 1) | (lot < 0.4))
+        return table.filter(lot < (pl.len().over("group") / random.uniform(2, 5)) ** 1.5)
     if style == "few owners":
         owners = table["owner"].rank("dense").to_numpy()
         return table.filter(random.random(owners.max() + 1)[owners] < 0.4)

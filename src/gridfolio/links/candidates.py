@@ -6,10 +6,10 @@ import polars as pl
 from gridfolio.links.profiles import Profiles
 from gridfolio.neighbours import Pairs
 
-PAIRS_PER_PROJECT = (4, 100)
+PAIRS_PER_PROJECT = (4, 250)
 """What one kind of block may yield for each project, in the largest registers and in small ones."""
 _PAIRS_PER_BLOCKING = 150_000
-_WIDEST_WINDOW = 60
+_WIDEST_WINDOW = 150
 
 
 def candidate_pairs(profiles: Profiles) -> Pairs:
@@ -27,9 +27,14 @@ def candidate_pairs(profiles: Profiles) -> Pairs:
         (_by_each(table, "mentions"), ["key"], by_time, 0.5),
         (_by_each(table, "station_words"), ["key", "company"], by_time[1:], 0.25),
         (_by_each(table, "codes"), ["key"], by_time, 0.25),
+        (_by_each(table, "vicinity"), ["key", "company"], by_time[1:], 0.25),
+        (table, ["web"], by_time[1:], 0.25),
         (dated, ["company", "day"], ["first_station", "stem", "row"], 0.5),
         (dated, ["company"], ["day", "first_station", "stem", "row"], 0.45),
-        (dated.drop_nulls("region"), ["region", "day"], ["first_station", "stem", "row"], 0.15),
+        (table, ["company", "region"], ["day", "first_station", "stem", "row"], 0.45),
+        (dated.drop_nulls("region"), ["region"], ["day", "first_station", "stem", "row"], 0.15),
+        # One project can span owners and regions, and then has little but its voltage and date in common.
+        (dated.drop_nulls("voltage_kv"), ["voltage_kv"], ["day", "first_station", "stem", "row"], 0.1),
         (placed, ["latitude", "longitude"], ["day", "stem", "row"], 0.25),
         # A phase or a second entry sorts beside the first, from one end of the name or the other.
         (table.with_columns(key=0), ["key"], ["stem", "route", "company", "row"], 0.1),

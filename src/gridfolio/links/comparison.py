@@ -6,6 +6,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from gridfolio.links.profiles import Profiles
+from gridfolio.links.topology import WEBS
 from gridfolio.neighbours import Pairs, shared
 
 _LABELS = ("category", "driver", "region", "owner", "parent", "company", "prefecture", "county")
@@ -13,6 +14,14 @@ _KEYS = ("stem", "route", "numbers", "option", "site", "terminals", "name")
 _VALUES = ("status", "work", "serves", "phase", "circuit", "lot", "voltage_kv", "top_voltage_kv", "cost", "day", "year")
 _COUNTS = (
     "company_size",
+    "area_size",
+    "area_day_size",
+    "area_voltage_size",
+    "area_year_size",
+    "day_rank",
+    "day_webs",
+    *WEBS,
+    *(f"{web}_size" for web in WEBS),
     "day_size",
     "day_voltage_size",
     "day_work_size",

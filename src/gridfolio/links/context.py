@@ -29,7 +29,8 @@ CONTEXT = (
 )
 
 _MOST_PARTNERS = 12
-_FAINTEST = 0.03
+_FAINTEST = 0.01
+_LIKELY_STEP = 0.2
 _LEVELS = (0.4, 0.75)
 _USUAL_SHARE = 0.4
 
@@ -46,9 +47,16 @@ class Context:
 
     def two_steps_apart(self) -> Pairs:
         """Pairs with a likely common partner, which may have shared nothing that made them candidates."""
-        likely = self._strongest.multiply(self._strongest > _LEVELS[0])
+        likely = self._strongest.multiply(self._strongest > _LIKELY_STEP)
         paths = sparse.triu(likely @ likely, 1, format="coo")
         return Pairs(paths.row, paths.col)
+
+    def between_partners(self, pairs: Pairs) -> Matrix:
+        """The mean probability between one project with its partners and the other with its."""
+        circle = self._strongest.power(2) + sparse.eye_array(len(self._projects), dtype=np.float32)
+        circle = sparse.diags_array(1 / circle.sum(axis=1)) @ circle
+        itself = sparse.diags_array(self._all.max(axis=1).toarray())
+        return _at(circle @ (self._all + itself) @ circle.T, *pairs)
 
     def features(self, pairs: Pairs) -> Matrix:
         """The columns named in `CONTEXT`."""

@@ -7,15 +7,17 @@ from numpy.typing import NDArray
 from gridfolio.links.comparison import a, b, differ, same
 from gridfolio.links.profiles import Profiles
 from gridfolio.links.signs import ORDERS, SIGNS
+from gridfolio.links.topology import WEBS
 from gridfolio.names.work import SERVES, WORK
 
 Matrix = NDArray[np.float32]
 
-_SHARED = ("stations", "ends", "mentions", "station_words", "codes")
+_SHARED = ("stations", "ends", "mentions", "station_words", "codes", "vicinity")
 _DAYS_APART = (a("day") - b("day")).abs()
 _COST_RATIO = (a("cost") / b("cost")).log()
 _VOLTAGE_RATIO = (a("voltage_kv") / b("voltage_kv")).log()
 _ONE_DATE = same("day") & same("company")
+_ONE_AREA = same("company") & a("region").eq_missing(b("region"))
 
 
 def _closeness(distance: pl.Expr, scale: float) -> pl.Expr:
@@ -34,10 +36,13 @@ PROJECT = {
     "many_stations": pl.col("stations").list.len() > 2,
     "has_code": pl.col("codes").list.len() > 0,
     "programme": pl.col("cells").str.contains(r"(?i)program|various|blanket|system.?wide|[0-9]{4}年|等[0-9]+[座条]"),
+    # Chinese names follow a standard, so the same words say more in them.
+    "chinese": pl.col("name").str.contains(r"\p{Han}"),
     "later_stage": pl.max_horizontal("phase", "circuit") > 1,
     "dated": pl.col("day").is_not_null(),
     "day_rarity": pl.when(pl.col("day").is_not_null()).then(pl.col("day_size") ** -0.5),
     "stem_rarity": pl.col("stem_size") ** -0.5,
+    "day_web_rarity": pl.col("day_web_size") ** -0.5,
     "date_agreement": pl.col("date_agreement"),
 }
 """The attributes of a node: the paper's engineering attributes and project properties."""
@@ -85,6 +90,15 @@ PAIR = {
     "within_weeks": _closeness(_DAYS_APART, 45),
     "within_years": _closeness(_DAYS_APART, 400),
     "company_rarity": same("company") * a("company_size") ** -0.5,
+    "area_rarity": _ONE_AREA * a("area_size") ** -0.5,
+    **{
+        f"area_{name}_rarity": (_ONE_AREA & same(column)) * (a(f"area_{name}_size") - 1).clip(1) ** -0.5
+        for name, column in (("day", "day"), ("year", "year"), ("voltage", "voltage_kv"))
+    },
+    "within_neighbouring_dates": same("company") * _closeness((a("day_rank") - b("day_rank")).abs(), 6),
+    **{f"{web}_any": same(web) for web in WEBS},
+    **{f"{web}_rarity": same(web) * (a(f"{web}_size") - 1).clip(1) ** -0.5 for web in WEBS},
+    "day_webs_rarity": _ONE_DATE * a("day_webs") ** -0.5,
     "cost_rarity": same("cost") * (a("cost_size") - 1).clip(1) ** -0.5,
     "similar_cost": _closeness(_COST_RATIO.abs(), 0.1),
     "cost_apart": (_COST_RATIO.abs() / 3).clip(0, 2),

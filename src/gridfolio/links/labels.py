@@ -10,7 +10,7 @@ from gridfolio.links.graph import Graph, as_edges
 from gridfolio.links.rgcn import OUTCOMES
 from gridfolio.neighbours import Pairs
 
-_TELLING = ("mentions_any", "station_words_rarity", "codes_any", "day_rarity", "stem_near")
+_TELLING = ("mentions_any", "station_words_rarity", "codes_any", "vicinity_rarity", "day_rarity", "stem_near")
 _DULL_ATTENTION = 0.04
 _RARE_KIND_ATTENTION = 4
 

@@ -44,13 +44,14 @@ class Reading:
         edges = pl.concat([self.relations, known.select("i", "j", "kind")])
         return Graph(self.attributes, neighbourhoods(edges, len(self.profiles)), self.candidates)
 
+    def context(self, known: pl.DataFrame, pairs: Pairs, probabilities: Matrix) -> Context:
+        together = Pairs(*known.filter(kind="coexists").select("i", "j").to_numpy().T)
+        return Context(pairs, probabilities[:, _COEXISTS], together, self.profiles.table)
+
     def second_graph(self, known: pl.DataFrame, first_pass: Matrix) -> Graph:
         """Messages pass over probable links too, and each pair's features end with its `Context`."""
         pairs, coexists = self.candidates.pairs, first_pass[:, _COEXISTS]
-        together = known.filter(kind="coexists")
-        context = Context(
-            pairs, coexists, Pairs(together["i"].to_numpy(), together["j"].to_numpy()), self.profiles.table
-        )
+        context = self.context(known, pairs, first_pass)
         likely = pairs.where(1 - first_pass[:, 0] >= _WORTH_A_SECOND_LOOK)
         described = Described.of(Pairs.union(likely, context.two_steps_apart()), self.comparison)
         features = np.hstack([described.pair, context.features(described.pairs)], dtype=np.float16)
@@ -67,7 +68,13 @@ class Reading:
 def score(model: LinkModel, reading: Reading, known: pl.DataFrame) -> tuple[Pairs, Matrix]:
     """The pairs considered, and for each the probability of every outcome."""
     graph, logits = shipped_logits(model, reading, known)
-    return graph.described.pairs, as_probabilities(logits + network_logits(model.adaptation, graph))
+    pairs, probabilities = graph.described.pairs, as_probabilities(logits + network_logits(model.adaptation, graph))
+    # Coexistence is transitive, so half of a pair's probability comes from its projects' partners.
+    own, around = probabilities[:, _COEXISTS], reading.context(known, pairs, probabilities).between_partners(pairs)
+    moved = np.minimum((around - own) / 2, probabilities[:, 0])
+    probabilities[:, _COEXISTS] += moved
+    probabilities[:, 0] -= moved
+    return pairs, probabilities
 
 
 def shipped_logits(model: LinkModel, reading: Reading, known: pl.DataFrame) -> tuple[Graph, Matrix]:

@@ -6,6 +6,7 @@ from typing import Self
 import polars as pl
 from scipy import sparse
 
+from gridfolio.links.topology import with_vicinity, with_webs
 from gridfolio.neighbours import Groups, Sites, name_vectors
 from gridfolio.register import Register
 
@@ -23,14 +24,14 @@ class Profiles:
     table: pl.DataFrame
     """One row a project, in the order of their ids."""
     groups: dict[str, Groups]
-    """Who shares a station, a line end, a mentioned name, a word of such a name, a code, or any word."""
+    """Who shares a station, a line end, a mentioned name, a word of such a name, a code, a vicinity or any word."""
     words: sparse.csr_array
     sites: Sites
 
     @classmethod
     def of(cls, register: Register) -> Self:
         table = _table(register)
-        lists = ("stations", "ends", "mentions", "station_words", "codes")
+        lists = ("stations", "ends", "mentions", "station_words", "codes", "vicinity")
         words = name_vectors(table["name"].to_list())
         return cls(
             table=table,
@@ -72,15 +73,24 @@ def _table(register: Register) -> pl.DataFrame:
         ),
         company=pl.coalesce("owner", "region", pl.lit("")),
     )
-    return table.with_columns(
-        company_size=pl.len().over("company"),
-        day_size=pl.len().over("company", "day"),
-        day_voltage_size=pl.len().over("company", "day", "voltage_kv"),
-        day_work_size=pl.len().over("company", "day", "work", "category"),
-        cost_size=pl.len().over("cost"),
-        stem_size=pl.len().over("stem"),
-        cost_rank=pl.col("cost").rank() / pl.col("cost").count(),
-    ).join(_habits(table), "company", "left", maintain_order="left")
+    return (
+        with_webs(with_vicinity(table))
+        .with_columns(
+            company_size=pl.len().over("company"),
+            area_size=pl.len().over("company", "region"),
+            area_day_size=pl.len().over("company", "region", "day"),
+            area_voltage_size=pl.len().over("company", "region", "voltage_kv"),
+            area_year_size=pl.len().over("company", "region", "year"),
+            day_rank=pl.col("day").rank().over("company"),
+            day_size=pl.len().over("company", "day"),
+            day_voltage_size=pl.len().over("company", "day", "voltage_kv"),
+            day_work_size=pl.len().over("company", "day", "work", "category"),
+            cost_size=pl.len().over("cost"),
+            stem_size=pl.len().over("stem"),
+            cost_rank=pl.col("cost").rank() / pl.col("cost").count(),
+        )
+        .join(_habits(table), "company", "left", maintain_order="left")
+    )
 
 
 def _habits(table: pl.DataFrame) -> pl.DataFrame:

@@ -51,6 +51,7 @@ EQUIPMENT = """
     stage statcom structure structures supply svc switch switcher switches switchgear synchronous system systems tap
     taps toif tower towers transformer transformers transmission trap tx underground unit units upgrade voltage wave
     wavetrap wire wires xfmr end ends side end-of-life alternative substation
+    aluminum aluminium autotransformers ccvt ccvts copper ltc moab moabs overcurrent row steel xlpe
 """
 
 SPELLINGS = {

@@ -12,7 +12,7 @@ MandatoryClass = Literal["delivery", "railway", "uhv", "collection"]
 class LinkSettings(Section):
     infer: bool = True
     """Infer links and mandatory classes. When false, only what the user declared counts."""
-    apply_from: float = Field(0.9, gt=0.5, le=1)
+    apply_from: float = Field(0.75, gt=0.5, le=1)
     """An inferred link binds the plan from this probability. At 1 none does, and all wait for review."""
     suggest_from: float = Field(0.3, ge=0.02, le=1)
     """An inferred link is offered for review from this probability."""

@@ -26,7 +26,11 @@ async function draw(chart) {
     const isNew = !chart.data;
     chart.classList.toggle("blank", !figure);
     if (figure && chart.dataset.pick) Object.assign(figure.layout, { height: Number(chart.dataset.height), dragmode: "select" });
-    if (figure) await Plotly.react(chart, figure);
+    if (figure) {
+      // On a resize Plotly takes its height from the element, which would otherwise have none.
+      chart.style.height = `${figure.layout.height}px`;
+      await Plotly.react(chart, figure);
+    }
     if (figure && isNew && chart.dataset.pick) {
       for (const type of ["plotly_selected", "plotly_click"]) chart.on(type, (event) => pick(chart, event));
     }
