@@ -37,7 +37,7 @@ def with_vicinity(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def with_webs(table: pl.DataFrame) -> pl.DataFrame:
-    """A web holds the projects that a chain of shared names connects, such as relay work at the far ends of new lines."""
+    """A web holds the projects that a chain of shared names connects, such as relay work at the ends of new lines."""
     names = table.with_row_index("row").with_columns(key=pl.concat_list("stations", "mentions", "codes"))
     names = names.select("row", "key", "company", "year", "day").explode("key").drop_nulls("key").unique()
     names = names.filter(pl.len().over("company", "key") <= _BUSIEST_STATION)
