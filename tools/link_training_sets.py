@@ -14,6 +14,10 @@ from gridfolio.madeup import make_register
 from gridfolio.text import Language
 
 TRAINING_YEARS = ("miso20", "miso21", "miso22")
+_PORTIONS = {
+    "zh": [("（架空部分）", "（电缆部分）"), ("（东段）", "（西段）"), ("（山区段）", "（城区段）")],
+    "en": [(" (overhead section)", " (underground section)"), (", north portion", ", south portion")],
+}
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,11 @@ def made_up(language: Language, seed: int, random: np.random.Generator) -> Label
     fields = [field for field in fields if random.random() < (0.7 if field in ("region", "cost") else kept)]
     fields += ["from_station", "to_station"] if random.random() < kept / 2 else []
     table, links = _with_wholes(register.table, register.links, random)
+    table, links = _with_portions(table, links, language, random)
     table = table.select("id", "name", *fields)
+    if "cost" in table and random.random() < 0.4:
+        # Estimates of different ages.
+        table = table.with_columns(pl.col("cost") * pl.Series(random.lognormal(0, 0.5, len(table))))
     if "cost" in table and random.random() < 0.4:
         table = table.with_columns(cost=pl.when(pl.Series(random.random(len(table)) < 0.5)).then("cost"))
     if "in_service" in table:
@@ -97,6 +105,21 @@ def _with_wholes(
     overlaps = parts.select(source="whole", target="id", kind=pl.lit("excludes"))
     wholes = wholes.unique("id", keep="first", maintain_order=True).drop("whole")
     return pl.concat([table, wholes], how="vertical_relaxed"), pl.concat([links, overlaps])
+
+
+def _with_portions(
+    table: pl.DataFrame, links: pl.DataFrame, language: Language, random: np.random.Generator
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Some lines listed in two portions."""
+    unlinked = ~pl.col("id").is_in(pl.concat([links["source"], links["target"]]).implode())
+    lines = table.filter(unlinked, pl.col("to_station").is_not_null(), random.random(len(table)) < 0.15)
+    labels, share = random.choice(_PORTIONS[language], len(lines)), pl.Series(random.uniform(0.2, 0.8, len(lines)))
+    portions = [
+        lines.with_columns(pl.col("id") + end, pl.col("name") + pl.Series(label, dtype=str), pl.col("cost") * part)
+        for end, label, part in zip("xy", labels.T, (share, 1 - share), strict=True)
+    ]
+    together = lines.select(source=pl.col("id") + "x", target=pl.col("id") + "y", kind=pl.lit("coexists"))
+    return pl.concat([table.join(lines, "id", "anti", maintain_order="left"), *portions]), pl.concat([links, together])
 
 
 def _other_rows(table: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:

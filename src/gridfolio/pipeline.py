@@ -17,18 +17,19 @@ from gridfolio.inputs import Inputs
 from gridfolio.result import Result
 from gridfolio.settings import Settings
 from gridfolio.settings.method import Mode
-from gridfolio.text import Language, Text
+from gridfolio.text import Language, Text, system_language
 
 Job = Literal["links", "clusters", "plan"]
 
 _STAGES = {
     "register": Text("Reading the register", "读取项目库"),
     "links": Text("Finding linkages", "识别项目关联"),
-    "network": Text("Building the network", "构建关联网络"),
-    "clusters": Text("Finding clusters", "划分项目群"),
+    "network": Text("Building the {} network", "构建{}关联网络"),
+    "clusters": Text("Finding {} clusters", "划分{}项目群"),
     "scoring": Text("Scoring", "评价打分"),
     "portfolio": Text("Choosing the portfolio", "优选项目组合"),
 }
+_MODES = {"within": Text("within-category", "同类"), "cross": Text("cross-category", "跨类")}
 
 
 @dataclass
@@ -46,11 +47,11 @@ class Watch:
 
     def tell(self, message: Text) -> None:
         if self.progress:
-            self.progress(message[self.language or "en"])
+            self.progress(message[self.language or system_language()])
 
     @contextmanager
-    def stage(self, name: str) -> Iterator[None]:
-        self.tell(_STAGES[name])
+    def stage(self, name: str, mode: Mode = "within") -> Iterator[None]:
+        self.tell(Text(_STAGES[name].en.format(_MODES[mode].en), _STAGES[name].zh.format(_MODES[mode].zh)))
         start = time.perf_counter()
         try:
             yield
@@ -108,9 +109,9 @@ def _cluster(result: Result, modes: tuple[Mode, ...], watch: Watch, earlier: Res
     coexisting = Pairs(*_coexisting(result).to_numpy().T)
     for mode in modes:
         if mode not in clusterings:
-            with watch.stage("network"):
+            with watch.stage("network", mode):
                 network = fuse(layers, mode)
-            with watch.stage("clusters"):
+            with watch.stage("clusters", mode):
                 clusterings[mode] = find_clusters(network, coexisting, settings.clusters)
     return replace(result, layers=layers, clusterings=clusterings)
 

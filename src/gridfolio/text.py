@@ -1,5 +1,7 @@
 """Words for users, in both languages at once, so that nothing can be left untranslated."""
 
+import locale
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -19,6 +21,12 @@ class Text:
 
     def __str__(self) -> str:
         return self.en
+
+
+def system_language() -> Language:
+    """The language of help, and of what is said before a register is read."""
+    name = os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.setlocale(locale.LC_CTYPE)
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
 
 
 def listed(items: Iterable[str | Text], most: int = 5) -> Text:

@@ -92,6 +92,37 @@ def test_works_under_different_parents_are_neither_duplicates_nor_partners():
     assert ("again", "excludes", "entry") not in applied(links_of(TABLE.with_columns(parent="id" + pl.col("id"))))
 
 
+def pair_among_others(names, costs):
+    pair = pl.DataFrame({"id": ["a", "b"], "name": names, "cost": costs}, schema_overrides={"cost": pl.Float64})
+    links = links_of(pl.concat([TABLE, pair], how="diagonal"))
+    return {kind for source, kind, target in applied(links) if (source, target) == ("a", "b")}
+
+
+@pytest.mark.parametrize("costs", [(None, None), (1000, 1100)])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("青峰-白沙500千伏线路工程（湖南段）", "青峰-白沙500千伏线路工程（湖北段）"),
+        ("沙坝220千伏变电站110千伏送出工程（南侧）", "沙坝220千伏变电站110千伏送出工程（北侧）"),
+        ("云台风电场110千伏送出工程", "云台光伏电站110千伏送出工程"),
+        ("Cedar - Dunmore 345 kV new line (Iowa portion)", "Cedar - Dunmore 345 kV new line (Ohio portion)"),
+    ],
+)
+def test_portions_and_sister_works_are_no_duplicates(names, costs):
+    assert "excludes" not in pair_among_others(names, costs)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("泸州江阳石滩110kV输变电工程", "江阳石滩110千伏送变电工程"),
+        ("青白高铁山西长治石营牵引站220千伏外部供电工程", "青白高铁长治石营牵引站220千伏外部供电工程"),
+    ],
+)
+def test_a_duplicate_is_found_though_its_estimate_was_revised(names):
+    assert pair_among_others(names, (6000, 10_000)) == {"excludes"}
+
+
 def test_phases_of_one_feeder_only():
     names = ["Alderby 55 Conversion Phase 1", "Alderby 55 Conversion Phase 2", "Alderby 56 Conversion"]
     assert applied(links_of(pl.DataFrame({"id": ["a", "b", "c"], "name": names}))) == {("a", "precedes", "b")}

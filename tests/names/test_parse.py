@@ -131,6 +131,9 @@ def test_phases_circuits_lots_and_options():
         "circuit",
     )
     check({"青枫线路工程(二标段)": 2, "Alderby line, Lot 3": 3}, "lot")
+    check(
+        {"青枫线路（湖南段）": "湖南段", "Alderby line, Iowa portion": "iowa portion", "青枫II段母线": None}, "portion"
+    )
     check({"青枫线路（方案二）": "二", "North link Option 2b": "2b", "Alderby optional works": None}, "option")
     assert parsed("青枫风电场220千伏送出工程", "青枫风电场二期220kV送出项目")["stem"].n_unique() == 1
 

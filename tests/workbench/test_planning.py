@@ -154,7 +154,7 @@ def test_a_run_shows_its_step_and_can_be_stopped_and_run_again(planner, small, m
     planner.page("/register")
     planner.do("/register/start")
     assert reached.wait(60)
-    assert "Finding clusters" in planner.get("/status").json()["bar"]
+    assert "Finding within-category clusters" in planner.get("/status").json()["bar"]
     planner.do("/cancel")
     assert "The run was stopped" in planner.text("/plan")
     release.set()

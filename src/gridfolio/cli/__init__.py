@@ -27,7 +27,7 @@ _COMMANDS: list[tuple[Callable[..., None], str, str]] = [
     (check.check, "Show how a register is read, and what is wrong with it.", "查看项目库的读取情况和数据问题。"),
     (extract.extract, "Fill a register from feasibility studies.", "从可研报告和估算中提取项目库。"),
     (planning.clusters, "Find the clusters of projects that belong together.", "划分项目群。"),
-    (planning.links, "Find linkages and mandatory projects.", "识别项目关联和必选项目。"),
+    (planning.links, "Find linkages and mandatory projects.", "识别项目关联和必建项目。"),
     (
         planning.plan,
         "Link, cluster, rank and, given a budget, choose the best plan.",

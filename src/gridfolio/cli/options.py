@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from gridfolio.cli.terminal import help_text, show_problems, system_language
+from gridfolio.cli.terminal import help_text, show_problems
 from gridfolio.errors import InputError, Problem
-from gridfolio.text import Language, Text
+from gridfolio.text import Language, Text, system_language
 
 if TYPE_CHECKING:
     from gridfolio.settings import Settings
@@ -85,7 +85,7 @@ class Method:
     model: Annotated[Path | None, option("A link model from 'train'.", "由 train 得到的关联模型。", "FILE")] = None
     no_infer: Annotated[
         bool,
-        option("Use only declared links and mandatory projects.", "只用已声明的关联和必选项目。", None, "--no-infer"),
+        option("Use only declared links and mandatory projects.", "只用已声明的关联和必建项目。", None, "--no-infer"),
     ] = False
     mode: Annotated[
         Literal["within", "cross"] | None, option("Cluster within or across categories.", "按同类或跨类划分项目群。")

@@ -8,8 +8,8 @@ import typer
 
 from gridfolio.cli.options import NO_PLAN, RESULTS, Budgeting, Lang, Method, Out, Reading, Scheduler, argument, option
 from gridfolio.cli.planning import compute, publish
-from gridfolio.cli.terminal import harmless, progress, show, show_problems, system_language
-from gridfolio.text import Language, Text
+from gridfolio.cli.terminal import harmless, progress, show, show_problems
+from gridfolio.text import Language, Text, system_language
 
 if TYPE_CHECKING:
     import polars as pl

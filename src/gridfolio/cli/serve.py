@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from gridfolio.cli.options import argument, option
-from gridfolio.cli.terminal import help_text, show, system_language
-from gridfolio.text import Text
+from gridfolio.cli.terminal import help_text, show
+from gridfolio.text import Text, system_language
 
 
 def serve(

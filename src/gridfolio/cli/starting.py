@@ -7,8 +7,8 @@ import typer
 
 from gridfolio.cli import planning
 from gridfolio.cli.options import Budgeting, Lang, Method, Out, Reading, argument
-from gridfolio.cli.terminal import help_text, show, system_language
-from gridfolio.text import Text
+from gridfolio.cli.terminal import help_text, show
+from gridfolio.text import Text, system_language
 
 
 def demo(

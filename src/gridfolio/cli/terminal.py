@@ -1,7 +1,5 @@
 """Showing progress, text and problems on a terminal."""
 
-import locale
-import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +8,7 @@ from contextlib import contextmanager
 import typer
 
 from gridfolio.errors import Problem
-from gridfolio.text import Language, Text
+from gridfolio.text import Language, Text, system_language
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SEVERITIES = {
@@ -18,12 +16,6 @@ _SEVERITIES = {
     "warning": (Text("Warning", "注意"), "yellow"),
     "note": (Text("Note", "说明"), "cyan"),
 }
-
-
-def system_language() -> Language:
-    """The language of help, and of errors that come before a register is read."""
-    name = os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.setlocale(locale.LC_CTYPE)
-    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
 
 
 def help_text(en: str, zh: str) -> str:

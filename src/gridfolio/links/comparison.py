@@ -3,14 +3,14 @@
 import numpy as np
 import polars as pl
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from gridfolio.links.profiles import Profiles
 from gridfolio.links.topology import WEBS
 from gridfolio.neighbours import Pairs, shared
 
 _LABELS = ("category", "driver", "region", "owner", "parent", "company", "prefecture", "county")
-_KEYS = ("stem", "route", "numbers", "option", "site", "terminals", "name")
+_KEYS = ("stem", "route", "numbers", "portion", "option", "site", "terminals", "name")
 _VALUES = ("status", "work", "serves", "phase", "circuit", "lot", "voltage_kv", "top_voltage_kv", "cost", "day", "year")
 _COUNTS = (
     "company_size",
@@ -30,6 +30,9 @@ _COUNTS = (
     "stem_size",
     "date_agreement",
 )
+
+IS_CHINESE = pl.col("name").str.contains(r"\p{Han}")
+"""Chinese names follow a standard, so the same words say more in them."""
 
 
 def a(column: str) -> pl.Expr:
@@ -67,20 +70,32 @@ class Comparison:
                 if name != "words"
             ),
             numbered=pl.col("numbers") != "",
+            ending=pl.col("stem").str.tail(2).rank("dense"),
+            chinese=IS_CHINESE,
             stem_length=pl.col("stem").str.len_chars(),
         )
-        self._texts = profiles.table.select("stem", pl.col("route").fill_null(""), "site", "stations", "ends")
+        self._texts = profiles.table.select(
+            "stem",
+            pl.col("route").fill_null(""),
+            "site",
+            "stations",
+            "ends",
+            letters=pl.col("stem").str.split("").list.sort().list.join(""),
+        )
         self._builders = profiles.table["work"].is_in(["station", "package", "traction", "delivery"]).to_numpy()
 
     def of(self, pairs: Pairs) -> pl.DataFrame:
         first, second = (self._texts[rows] for rows in pairs)
-        stems, routes = ([first[name].to_list(), second[name].to_list()] for name in ("stem", "route"))
+        stems, routes, letters = (
+            [first[name].to_list(), second[name].to_list()] for name in ("stem", "route", "letters")
+        )
         measures = {
             "name_cosine": shared(self._profiles.words, pairs),
             "distance_km": self._profiles.sites.distance_km(pairs),
             "stem_ratio": process.cpdist(*stems, scorer=fuzz.ratio) / 100,
             "route_ratio": process.cpdist(*routes, scorer=fuzz.ratio) / 100,
             "stem_edits": process.cpdist(*stems, scorer=Levenshtein.distance, score_cutoff=2),
+            "letters_shared": process.cpdist(*letters, scorer=LCSseq.similarity),
             "a_site_named": second["stations"].list.contains(first["site"]).fill_null(False)
             & first["site"].is_not_null(),
             "b_site_named": first["stations"].list.contains(second["site"]).fill_null(False)

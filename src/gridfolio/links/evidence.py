@@ -54,6 +54,7 @@ def _clauses(conjunction: str) -> list[tuple[pl.Expr, Text, *tuple[pl.Expr, ...]
         (excludes & SIGNS["mistyped"], Text("the names differ by one character", "名称仅一字之差")),
         (excludes & SIGNS["alternatives"], Text("two options for the same work", "同一工程的两个方案")),
         (excludes & SIGNS["overlap"], Text("a whole project and one of its own works", "整体项目与其单项工程")),
+        (coexists & SIGNS["portions"], Text("two portions of one work", "同一工程的两个部分")),
         (
             precedes & (ORDERS["phases"] != 0),
             Text("phases {} and {} of one project", "同一项目的第 {} 期和第 {} 期"),
@@ -78,8 +79,9 @@ def _clauses(conjunction: str) -> list[tuple[pl.Expr, Text, *tuple[pl.Expr, ...]
         ),
         ((stations == "") & (mentions != ""), Text("both mention {}", "均提到“{}”"), mentions),
         (codes != "", Text("both cite {}", "均提到编号 {}"), codes),
+        (coexists & SIGNS["line_in"], Text("a new station and a line into it", "新建变电站及其进线")),
         (
-            coexists & pl.col("site_at_end"),
+            coexists & pl.col("site_at_end") & ~SIGNS["line_in"],
             Text("one is work at an end of the other's line", "一项位于另一项线路的端点"),
         ),
         (excludes & same("cost"), Text("the same cost", "投资相同")),

@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from gridfolio.links.comparison import a, b, differ, same
+from gridfolio.links.comparison import IS_CHINESE, a, b, differ, same
 from gridfolio.links.profiles import Profiles
-from gridfolio.links.signs import ORDERS, SIGNS
+from gridfolio.links.signs import ORDERS, SIGNS, STANDARD_NAMES
 from gridfolio.links.topology import WEBS
 from gridfolio.names.work import SERVES, WORK
 
@@ -36,8 +36,7 @@ PROJECT = {
     "many_stations": pl.col("stations").list.len() > 2,
     "has_code": pl.col("codes").list.len() > 0,
     "programme": pl.col("cells").str.contains(r"(?i)program|various|blanket|system.?wide|[0-9]{4}年|等[0-9]+[座条]"),
-    # Chinese names follow a standard, so the same words say more in them.
-    "chinese": pl.col("name").str.contains(r"\p{Han}"),
+    "chinese": IS_CHINESE,
     "later_stage": pl.max_horizontal("phase", "circuit") > 1,
     "dated": pl.col("day").is_not_null(),
     "day_rarity": pl.when(pl.col("day").is_not_null()).then(pl.col("day_size") ** -0.5),
@@ -103,6 +102,8 @@ PAIR = {
     "similar_cost": _closeness(_COST_RATIO.abs(), 0.1),
     "cost_apart": (_COST_RATIO.abs() / 3).clip(0, 2),
     **SIGNS,
+    "standard_scheme": STANDARD_NAMES
+    & pl.any_horizontal(SIGNS[sign] for sign in ("portions", "line_in", "lines_in", "line_end", "outlet")),
     **{name: order.abs() for name, order in ORDERS.items()},
 }
 """Equal for a pair and its reverse."""

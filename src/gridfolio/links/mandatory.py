@@ -22,7 +22,7 @@ _LARGE_PLANT_MW = 100
 
 def declared_mandatory(register: Register) -> pl.DataFrame:
     """The projects that the register marks as mandatory."""
-    reason = Text("marked mandatory in the register", "项目库中标记为必选")
+    reason = Text("marked mandatory in the register", "项目库中标记为必建")
     return _table(register.projects.filter("mandatory"), True, pl.lit(1.0), pl.lit(reason.en), pl.lit(reason.zh))
 
 

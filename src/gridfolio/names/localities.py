@@ -26,10 +26,17 @@ def without_localities(names: pl.DataFrame) -> pl.DataFrame:
         pl.col("ends").list.eval(station.drop_nulls()),
         pl.col("stations", "mentions").list.eval(station.filter(~station.is_in(provinces))),
         site=pl.when(~site.is_in(provinces)).then(site),
-        stem=pl.Series([stem for _, stem in stems], dtype=pl.String),
+        stem=pl.Series([stem for _, stem in stems], dtype=pl.String).str.replace_all(
+            _railway_province(provinces), "$1"
+        ),
         prefecture=pl.Series([prefix.get("prefecture") for prefix, _ in stems], dtype=pl.String),
         county=pl.Series([prefix.get("county") for prefix, _ in stems], dtype=pl.String),
     )
+
+
+def _railway_province(provinces: list[str]) -> str:
+    """A railway's name goes before the province, as in 太焦高铁山西长治."""
+    return f"(铁路?)(?:{'|'.join(sorted(provinces, key=len, reverse=True))})"
 
 
 def _station(key: str) -> str | None:

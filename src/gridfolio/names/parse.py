@@ -20,7 +20,8 @@ def parse_names(projects: pl.DataFrame) -> pl.DataFrame:
     each station and alias, ``ends`` those at the ends of a line, and ``site`` the one where the work is done.
     ``mentions`` adds every other proper name, the description's too, and ``codes`` the queue and line numbers.
     ``prefecture`` and ``county`` are those that prefix a Chinese name. ``stem`` is the name without them, its voltage,
-    punctuation, ``phase``, ``circuit``, ``lot`` and ``option``. ``work``, ``serves`` and ``plant_mw`` are in `work`.
+    punctuation, ``phase``, ``circuit``, ``lot``, ``portion`` and ``option``. ``work``, ``serves`` and ``plant_mw`` are
+    in `work`.
     """
     texts = projects.select(_plain(column) for column in ("name", "description", "from_station", "to_station"))
     texts = texts.with_row_index("row")
@@ -37,6 +38,7 @@ def parse_names(projects: pl.DataFrame) -> pl.DataFrame:
             phase=sequence.number(name, sequence.PHASE),
             circuit=sequence.number(name, sequence.CIRCUIT),
             lot=sequence.number(name, sequence.LOT),
+            portion=sequence.portion(name),
             option=sequence.option(name),
             plant_mw=work.plant_mw(lower),
             stem=_stem(pl.col("stem")),
@@ -114,5 +116,6 @@ def _site(ends: pl.Expr, stations: pl.Expr) -> pl.Expr:
 
 
 def _stem(name: pl.Expr) -> pl.Expr:
-    markers = "|".join([sequence.PHASE, sequence.CIRCUIT, sequence.LOT, sequence.OPTION, VOLTAGE])
-    return name.str.replace_all(markers, "").str.to_lowercase().str.replace_all(r"工程|项目|project|[^\p{L}0-9]", "")
+    markers = "|".join([sequence.PHASE, sequence.CIRCUIT, sequence.LOT, sequence.PORTION, sequence.OPTION, VOLTAGE])
+    name = name.str.replace_all(markers, "").str.replace("送变电", "输变电")
+    return name.str.to_lowercase().str.replace_all(r"新建|工程|项目|project|[^\p{L}0-9]", "")

@@ -1,4 +1,4 @@
-"""Where a project stands among its siblings: phase, circuit, lot and option."""
+"""Where a project stands among its siblings: phase, circuit, lot, portion and option."""
 
 import polars as pl
 
@@ -29,6 +29,11 @@ OPTION = (
     r"|(?i-u:\b(?:overhead|underground|preferred) (?:option|alternative)\b)"
     r"|(?i-u:\b(?:option|alternative|variant|alt)\.? ?(?:[0-9]{1,2}[a-z]{0,2}|[a-d])\b)"
 )
+PORTION = (
+    r"\(\p{Han}{1,6}(?:段|部分|侧|境内)\)|(?:架空|电缆|土建|电气|安装|[东南西北中])(?:段|部分)$"
+    r"|(?i-u:\b[a-z&]+ portion\b"
+    r"|\b(?:(?:north|south|east|west)(?:ern)?|overhead|underground) (?:section|segment|half)\b)"
+)
 _NUMERAL = rf"[首{_CHINESE}]|[0-9]+|(?-u:\b(?:{'|'.join(_ROMAN + _WORDS + _ORDINALS)})\b)"
 
 
@@ -42,3 +47,8 @@ def option(text: pl.Expr) -> pl.Expr:
     """The label of an alternative: "2b" for "Option 2b"."""
     label = text.str.extract(OPTION, 0).str.to_lowercase()
     return label.str.replace(r"方案| ?(?:option|alternative|variant|alt)\.? ?", "")
+
+
+def portion(text: pl.Expr) -> pl.Expr:
+    """The share of a work that is listed in several: "湖南段", or "iowa portion"."""
+    return text.str.extract(PORTION, 0).str.strip_chars("()").str.to_lowercase()

@@ -87,7 +87,7 @@ def _left_out(case: Case, portfolio: Portfolio) -> Iterator[Text]:
         names = _some(case, obliged)
         yield Text(
             f"Mandatory or committed, but not funded for lack of a cost: {names}. Enter their costs.",
-            f"以下必选或续建项目缺少投资额，未能安排：{names.zh}。请补填投资额。",
+            f"以下必建或续建项目缺少投资额，未能安排：{names.zh}。请补填投资额。",
         )
     if (no_cost & ~obliged).any():
         names = _some(case, no_cost & ~obliged)

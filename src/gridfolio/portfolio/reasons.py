@@ -60,7 +60,7 @@ class _Reasons:
             return cause, _then(text, self._lateness(project)) if self.facts.years_late[project] > 0 else text
         cause, text = self._barred(project) or self._dragged_out(project) or self._with_partners(project)
         if project in self.facts.no_longer_mandatory:
-            aside = Text("It seems mandatory, but no plan could keep it so", "推断为必选项目，但无法保证安排")
+            aside = Text("It seems mandatory, but no plan could keep it so", "推断为必建项目，但无法保证安排")
             return cause, _then(text, aside)
         return cause, text
 
@@ -72,7 +72,7 @@ class _Reasons:
                 return "committed", Text("Committed: what remains of its cost is funded", "续建项目，安排剩余投资")
             case "mandatory":
                 why = self.why_mandatory[self.candidates.ids[project]]
-                return "mandatory", Text(f"Mandatory: {why}", f"必选项目：{why.zh}")
+                return "mandatory", Text(f"Mandatory: {why}", f"必建项目：{why.zh}")
         return None
 
     def _drawn_in(self, project: int) -> Reason | None:

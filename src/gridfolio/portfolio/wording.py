@@ -68,7 +68,7 @@ def _demand(case: Case, kind: str, project: int, duplicates: list[int]) -> Text:
     state = {
         "pin_in": Text("pinned in", "已指定入选"),
         "committed": Text("committed", "为续建项目"),
-        "mandatory": Text("mandatory", "为必选项目"),
+        "mandatory": Text("mandatory", "为必建项目"),
     }[kind]
     name = quoted(case, [project])
     en, zh = f"{name} is {state}", f"{name.zh}{state.zh}"
