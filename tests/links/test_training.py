@@ -79,6 +79,21 @@ def test_training_learns_a_convention_that_the_shipped_model_lacks(tmp_path):
     assert set(likely.rows()) == set(links.rows())
 
 
+def test_links_that_were_not_reviewed_are_not_taken_for_wrong():
+    made_up = make_register(300, "en")
+    register = read_register(made_up.table.drop("parent", "requires"))
+    reviews = (
+        made_up.links.filter(kind="coexists").sort(pl.all()).gather_every(3).with_columns(status=pl.lit("confirmed"))
+    )
+    trained = train(register, reviews)
+    assert trained.held_out["precision"].to_list() == [1, 1]
+
+    def applied(model):
+        return len(find_linkages(register, None, LinkSettings(), model).links.filter(status="applied"))
+
+    assert applied(trained.model) >= applied(shipped_model())
+
+
 def test_too_few_links_are_refused():
     register = read_register(pl.DataFrame({"name": ["A", "B"], "requires": [None, "A"]}))
     with pytest.raises(InputError, match="at least 10 declared or reviewed links, and there are 1"):

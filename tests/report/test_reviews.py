@@ -123,3 +123,10 @@ def test_marks_are_found_after_rows_and_columns_are_moved(reviewed, small):
     workbook[SHEET].sheet_state = "hidden"
     workbook.save(reviewed / "plan.xlsx")
     assert earlier_reviews(reviewed, small.register).rows() == MARKED
+
+
+def test_declared_links_do_not_bury_those_to_review(read_sheet, tmp_path):
+    names = ["Fir station", "Fir line", "青枫220千伏输变电工程", "青枫220千伏变电站110千伏配套工程"]
+    register = pl.DataFrame({"name": names, "cost": [900, 800, 20, 10], "parent": ["Fir", "Fir", None, None]})
+    save(gridfolio.find_links(register, settings={"language": "en"}), tmp_path)
+    assert [row["Status"] for row in read_sheet(tmp_path / "plan.xlsx", SHEET)] == ["applied", "declared"]

@@ -38,14 +38,17 @@ class Labels:
         parts = numbered(declared.parts.select(source="parent", target="id"), ids)
         parent = pl.any_horizontal(pl.col("i", "j").is_in(parts["i"].implode()))
         links = stated.filter(pl.col("status").is_in(BINDING), ~(parent & (pl.col("kind") == "coexists")))
-        members = pl.DataFrame({"group": components(links.filter(kind="coexists"), len(ids))})
+        together = links.filter(kind="coexists")
+        members = pl.DataFrame({"group": components(together, len(ids))})
         members = members.with_columns(i=pl.int_range(pl.len(), dtype=pl.Int32)).filter(
             pl.len().over("group") <= LARGEST_GROUP
         )
         mates = members.join(members.rename({"i": "j"}), "group").filter(pl.col("i") < pl.col("j"))
+        family = pl.lit(pl.Series(components(together.filter(status="declared"), len(ids))))
+        status = pl.when(family.gather("i") == family.gather("j")).then(pl.lit("declared"))
         implied = [
-            pairs.select("i", "j").with_columns(kind=pl.lit(kind), status=pl.lit("declared"))
-            for pairs, kind in ((mates, "coexists"), (parts, "excludes"))
+            mates.select("i", "j").with_columns(kind=pl.lit("coexists"), status=status.fill_null("confirmed")),
+            parts.select("i", "j").with_columns(kind=pl.lit("excludes"), status=pl.lit("declared")),
         ]
         links = pl.concat([links, *implied]).unique(["i", "j", "kind"], keep="first", maintain_order=True)
         return cls(links.sort("i", "j", "kind"), stated.filter(status="rejected"))

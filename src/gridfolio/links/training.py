@@ -34,8 +34,8 @@ class Training:
     labels: int
     held_out: pl.DataFrame
     """On projects kept back from a trial run: ``kind``, ``links``, ``model`` (shipped or adapted), ``precision`` and
-    ``recall`` of the links sure enough to apply, and ``average_precision``. A link that the user has not stated
-    counts as wrong."""
+    ``recall`` of the links sure enough to apply, and ``average_precision``. Of a kind that the user declares,
+    a link that they have not stated counts as wrong. Of a kind that they only review, it is not judged."""
 
     def lines(self) -> list[Text]:
         """The result in words, a line for each row of ``held_out``."""
@@ -50,7 +50,7 @@ class Training:
                     f"{kind}, {links:,} held-out links, {models[model].en}: "
                     f"precision {right}, recall {recall:.0%}, average precision {average:.2f}",
                     f"{review.KINDS[kind].zh}（留出 {links:,} 条），{models[model].zh}："
-                    f"准确率 {right}，召回率 {recall:.0%}，平均准确率 {average:.2f}",
+                    f"精确率 {right}，召回率 {recall:.0%}，平均精确率 {average:.2f}",
                 )
             )
         if self.held_out.is_empty():
@@ -95,20 +95,22 @@ def _tested(
     model: LinkModel, name: str, reading: Reading, labels: Labels, held_out: NDArray[np.bool_], threshold: float
 ) -> pl.DataFrame:
     """Over all pairs that touch a held-out project: a true link that was never scored is a miss."""
-    truth = labels.among(held_out).links
-    truth = pl.concat([truth, truth.filter(pl.col("kind") != "precedes").with_columns(i="j", j="i")])
+    held = labels.among(held_out)
+    stated = pl.concat([held.links, held.rejected])
+    stated = pl.concat([stated, stated.filter(pl.col("kind") != "precedes").with_columns(i="j", j="i")])
     found = probable_links(*score(model, reading, labels.links.clear()))
     found = found.filter(held_out[found["i"].to_numpy()] | held_out[found["j"].to_numpy()])
-    found = found.join(truth, ["i", "j", "kind"], "left").sort("probability", "i", "j", descending=True)
-    hit, sure = pl.col("status").is_not_null(), pl.col("probability") > threshold
+    found = found.join(stated, ["i", "j", "kind"], "left").sort("probability", "i", "j", descending=True)
+    declared_kinds = labels.links.filter(status="declared")["kind"].implode()
+    found = found.filter(pl.col("status").is_not_null() | pl.col("kind").is_in(declared_kinds))
+    hit, sure = (pl.col("status") != "rejected").fill_null(False), pl.col("probability") > threshold
     counts = found.group_by("kind").agg(
         precision=hit.filter(sure).mean(),
         hits=hit.filter(sure).sum(),
         precisions=(hit * hit.cum_sum() / pl.int_range(1, pl.len() + 1)).sum(),
     )
     return (
-        labels.among(held_out)
-        .links.group_by("kind")
+        held.links.group_by("kind")
         .len("links")
         .join(counts, "kind", "left")
         .select(

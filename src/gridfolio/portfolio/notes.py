@@ -107,7 +107,7 @@ def _left_out(case: Case, portfolio: Portfolio) -> Iterator[Text]:
     if len(starved):
         drivers = listed(f"{driver} ({share:.0%})" for driver, share in starved.select("driver", "share").iter_rows())
         yield Text(
-            f"These drivers get little of the money that they ask for: {drivers}. A spending floor would protect them.",
+            f"These kinds of project get little of what they ask for: {drivers}. A spending floor would protect them.",
             f"以下类别获得的投资比例很低：{drivers.zh}。可设置投资下限予以保障。",
         )
 

@@ -91,9 +91,9 @@ class CostUnit:
             raise InputError(
                 Text(
                     f"'{shown}' cannot be converted, because the register does not state the unit of its costs. Give a "
-                    "bare number in that unit, or name the unit in the header or in the setting reading.cost_unit.",
+                    "bare number in that unit, or name the unit in the header or with --cost-unit (reading.cost_unit).",
                     f"项目库没有注明投资的单位，无法换算“{shown}”。请直接给出以该列单位计的数字，"
-                    "或在表头、设置 reading.cost_unit 中注明单位。",
+                    "或在表头、--cost-unit（reading.cost_unit）中注明单位。",
                 )
             )
         return self.converted(value, unit)

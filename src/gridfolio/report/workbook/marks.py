@@ -25,6 +25,7 @@ from gridfolio.result import Result
 from gridfolio.text import Text, in_language, listed
 
 MOST_LINKS = 20_000
+_LATER = {"declared": 1, "lapsed": 2}
 """Unmarked links on the review sheet. Nobody reviews more, and every rerun has to read them."""
 
 _SHOWN = (
@@ -165,7 +166,10 @@ def _relocated(problem: Problem, found: pl.DataFrame, path: Path) -> Problem:
 
 
 def review_table(result: Result, typed: pl.DataFrame) -> Table:
-    """The result's links, most money at stake first, with every earlier mark and comment beside them."""
+    """The result's links, most money at stake first, with every earlier mark and comment beside them.
+
+    Declared links need no review, so they follow the inferred ones.
+    """
     links = to_review(result).with_columns(evidence=in_language("evidence", result.language))
     links = links.unique(_LINK, keep="first", maintain_order=True)
     links = links.with_columns(mark=pl.when(pl.col("link_status").is_in(list(review.MARKS))).then("link_status"))
@@ -173,6 +177,7 @@ def review_table(result: Result, typed: pl.DataFrame) -> Table:
         links = _with_earlier(links, _coded(_matched(typed, result.register)), result)
     else:
         links = links.with_columns(comment=pl.lit(None, pl.String))
+    links = links.sort(pl.col("link_status").replace_strict(_LATER, default=0), maintain_order=True)
     rows = links.filter(pl.any_horizontal(pl.col("mark", "comment").is_not_null(), pl.int_range(pl.len()) < MOST_LINKS))
     return Table.of(rows.select(_SHOWN), result, always=(*review.HEADERS, "comment"))
 
