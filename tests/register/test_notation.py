@@ -342,6 +342,10 @@ def test_statuses_in_sheet_names(name, status):
     assert named_status(name, {}) == status
 
 
+def test_a_run_of_digits_in_a_header_is_no_status_code():
+    assert header_legend(f"Status ({'9' * 30_000}: Built, 2: Under construction)") == {"2": "committed"}
+
+
 @given(st.text("0123456789.,-+/ e×%$()万亿元mk年月°'２٣²", max_size=14))
 def test_parsers_fail_only_with_value_error_and_return_only_finite_numbers(text):
     parsers = [

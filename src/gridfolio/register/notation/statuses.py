@@ -100,7 +100,7 @@ def is_status(text: str) -> bool:
 
 def header_legend(header: str) -> dict[str, Status]:
     """Codes that a header explains: "Status (1: Planned, 2: Under construction)"."""
-    entries = re.findall(r"(\d+) ?[:=-] ?([^\d,;\n)]+)", folded(header))
+    entries = re.findall(r"(?<!\d)(\d{1,4}) ?[:=-] ?([^\d,;\n)]+)", folded(header))
     return {code: _MEANINGS[plain(words)] for code, words in entries if plain(words) in _MEANINGS}
 
 
