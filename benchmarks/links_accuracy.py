@@ -64,7 +64,7 @@ def scores(links: pl.DataFrame, truth: pl.DataFrame) -> str:
     applied = found.filter(status="applied")["true"]
     precision = f"{applied.mean():.3f}" if len(applied) else "    -"
     recall = applied.sum() / len(truth)
-    return f"average precision {average:.3f}   applied {len(applied):4}: precision {precision}, recall {recall:.3f}"
+    return f"average precision {average:.4f}   applied {len(applied):4}: precision {precision}, recall {recall:.3f}"
 
 
 def published(name: str, ablations: Path | None) -> None:

@@ -18,7 +18,7 @@ from gridfolio.register.notation.quantities import (
     parse_shares,
     parse_voltage,
 )
-from gridfolio.register.notation.statuses import named_status, parse_status
+from gridfolio.register.notation.statuses import header_legend, named_status, parse_status
 
 EPOCH = date(1899, 12, 30)
 WAN, DOLLARS, MILLIONS = CostUnit("CNY", 1e4), CostUnit("$", 1), CostUnit("$", 1e6)

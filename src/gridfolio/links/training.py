@@ -53,7 +53,14 @@ class Training:
                     f"精确率 {right}，召回率 {recall:.0%}，平均精确率 {average:.2f}",
                 )
             )
-        if self.held_out.is_empty():
+        if len(self.held_out):
+            lines.append(
+                Text(
+                    "Where you declare links of a kind, one that you have not stated counts as wrong in this test.",
+                    "凡已声明过的关联类型，未声明的关联在检验中均计为错误，因此精确率为下限。",
+                )
+            )
+        else:
             lines.append(
                 Text(
                     "The links form too few separate groups to hold some out for a test.",
