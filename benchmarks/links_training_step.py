@@ -3,8 +3,8 @@
     pip install torch torch_geometric    # for this benchmark only
     python benchmarks/links_training_step.py
 
-Both get the same graph, batch, layer sizes, decoder, gradient clipping and AdamW. Turns alternate, and the time is
-the processor's, so that other load on the machine counts against neither.
+Both get the same graph, batch, layer sizes, decoder, gradient clipping and AdamW. Turns alternate. JAX uses every
+core, and PyTorch is timed both on one and on all.
 """
 
 import time
@@ -78,23 +78,26 @@ def their_step(graph: Graph, batch: Batch) -> Callable[[], None]:
     return run
 
 
-def milliseconds(run: Callable[[], None]) -> float:
-    start = time.process_time()
+def milliseconds(run: Callable[[], None]) -> np.ndarray:
+    """Elapsed, and of the processor."""
+    start = np.array([time.perf_counter(), time.process_time()])
     for _ in range(STEPS):
         run()
-    return (time.process_time() - start) / STEPS * 1000
+    return ([time.perf_counter(), time.process_time()] - start) / STEPS * 1000
 
 
 if __name__ == "__main__":
-    torch.set_num_threads(1)
     reading = Reading.of(Profiles.of(read_register(make_register(1000, "en").table)))
     graph = reading.first_graph(reading.relations.clear())
     targets = np.eye(len(OUTCOMES), dtype=np.float32)[np.zeros(len(graph.described.pair), int)]
     taught = lesson(graph, targets, np.zeros(len(targets), bool))
     batch = batch_drawer(taught, len(new_network("first", 0)["own0"]), np.random.default_rng(0))()
     steps = our_step(batch), their_step(graph, batch)
-    ours, theirs = np.median([[milliseconds(step) for step in steps] for _ in range(TURNS + 1)][1:], axis=0)
     print(
         f"{len(graph.attributes):,} projects, {graph.neighbourhoods.nnz:,} messages, {len(batch.pair):,} pairs a step"
     )
-    print(f"Gridfolio {ours:.2f} ms, RGCNConv {theirs:.2f} ms: {theirs / ours:.1f}x")
+    for threads in (torch.get_num_threads(), 1):
+        torch.set_num_threads(threads)
+        medians = np.median([[milliseconds(step) for step in steps] for _ in range(TURNS + 1)][1:], axis=0)
+        for clock, (ours, theirs) in zip(("elapsed", "CPU"), medians.T, strict=True):
+            print(f"{clock:8}Gridfolio {ours:.2f} ms, RGCNConv on {threads} {theirs:.2f} ms: {theirs / ours:.1f}x")

@@ -16,6 +16,7 @@ from gridfolio.links.rgcn import RELATIONS, Array, Weights, decode, encode
 PAIRS_PER_STEP = 1024
 _EMBEDDING_DROPOUT = 0.5
 _WEIGHT_DECAY = 0.5
+_UNCHECKED: dict[str, Any] = {"mode": "promise_in_bounds", "wrap_negative_indices": False}
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,9 @@ class Edges(NamedTuple):
     values: Array
 
     def __matmul__(self, states: Array) -> Array:
-        messages = states[self.columns] * self.values[:, None]
-        return jax.ops.segment_sum(messages, self.rows, len(states) * len(RELATIONS))
+        messages = states.at[self.columns].get(**_UNCHECKED) * self.values[:, None]
+        means = jax.numpy.zeros((len(states) * len(RELATIONS), states.shape[1]))
+        return means.at[self.rows].add(messages, **_UNCHECKED)
 
 
 class Batch(NamedTuple):
