@@ -108,3 +108,10 @@ def test_miso_plans_fund_baseline_reliability(real_data, year, sheet, budget):
     baseline = result.projects.filter(pl.col("driver").str.starts_with("BRP"), pl.col("status") != "built")
     assert result.portfolio.spend <= budget
     assert baseline.filter("selected")["cost"].sum() >= 0.95 * baseline["cost"].sum()
+
+
+def test_a_real_history_teaches_weights(real_data):
+    added = dict.fromkeys(("voltage_kv", "capacity_mva", "length_km", "driver"), "high")
+    settings = {"links": {"infer": False}, "scoring": {"directions": added}}
+    forest = gridfolio.plan(real_data / "registers" / "eia-411-2016.xls", settings=settings).summary()["forests"]
+    assert forest["project"]["auc"] >= 0.75

@@ -276,3 +276,14 @@ def test_the_command_gives_the_same_register_on_dask(folder, tmp_path, monkeypat
             assert (result.exit_code, "共 4 份文档" in result.output) == (0, True)
     for sheet in range(4):
         assert rows_of(tmp_path / "dask/register.xlsx", sheet) == rows_of(tmp_path / "local/register.xlsx", sheet)
+
+
+def test_the_command_takes_its_language_and_settings(folder, out, tmp_path):
+    write_study(folder / "岚溪.docx", LANXI)
+    register = write_register(tmp_path / "own.xlsx", ("项目名称", "核定数（万元）"), (LANXI, None))
+    (settings := tmp_path / "own.toml").write_text('[reading.columns]\ncost = "核定数（万元）"', encoding="utf-8")
+    options = ["--register", register, "--settings", settings, "--lang", "en", "--out", out]
+    done = CliRunner().invoke(app, ["extract", str(folder), *map(str, options)])
+    assert done.exit_code == 0, done.output
+    assert rows_of(out / "register.xlsx")[1][:2] == (LANXI, 9800)
+    assert "Extracted values" in openpyxl.load_workbook(out / "register.xlsx").sheetnames

@@ -1,5 +1,7 @@
 """The command line: parse, call, show. Commands import what they need when they run, so that help is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -48,6 +50,9 @@ for function, en, zh in _COMMANDS:
 
 
 def main() -> None:
+    # Searching the libraries' objects for garbage, as they load and again at the end, takes a tenth of a small run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A GBK or Western console lacks some characters of some names.
