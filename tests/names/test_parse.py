@@ -93,6 +93,7 @@ def test_english_stations():
         ("Alderby 345", ["alderby"]),
         ("Alderby-Finch Creek, Dunmoor--(38.39,-81.64)-new", ["alderby", "finch creek", "dunmoor"]),
         ("Alderby (Dunmoor) 138kV", ["alderby", "dunmoor"]),
+        ("Finch Creek, WY", ["finch creek"]),
         ("Various", []),
         ("Substation", []),
         ("220kV青枫变", ["青枫"]),
@@ -101,6 +102,10 @@ def test_english_stations():
 )
 def test_station_cells(cell, stations):
     assert parsed("Relay work", from_station=cell)["stations"].to_list() == [stations]
+
+
+def test_a_name_may_hold_a_small_word():
+    assert parsed("Alderby - Fond du Finch 69kV rebuild")["ends"].to_list() == [["alderby", "fond du finch"]]
 
 
 def test_a_station_has_one_key_in_a_cell_and_in_a_name():

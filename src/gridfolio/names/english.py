@@ -21,7 +21,8 @@ def marked(text: pl.Expr) -> pl.Expr:
     text = _unaccented(text)
     uncased = pl.when(text.str.contains("[A-Z]")).then(text).otherwise(text.str.to_titlecase())
     return (
-        uncased.str.replace_all(VOLTAGE, " ¤ ")
+        uncased.str.replace_many({f" {word} ": f" {word.title()} " for word in words.PARTICLES.split()})
+        .str.replace_all(VOLTAGE, " ¤ ")
         .str.replace_all(r"(?-u)\b(?:Sub(?:station)?|Station)\.? ([0-9]{1,3}|[A-Z])\b", "No$1 §")
         .str.replace_all(r"(?i-u)\b(?:between|from|into|at)\b", " @ ")
         .str.replace_all(r"(?i-u)\bto\b|-+|~", " - ")
@@ -50,6 +51,11 @@ def ends(marks: pl.Expr) -> pl.Expr:
 def mentions(marks: pl.Expr) -> pl.Expr:
     """Every proper name, station or not."""
     return _keys(marks.str.extract_all(_NAME).list.join("|"), shortest=3)
+
+
+def without_state(cell: pl.Expr) -> pl.Expr:
+    """The state or country in "Rock Springs, WY" is no second station."""
+    return cell.str.replace(r"([a-z]), ?[A-Z]{2}\s*$", "$1")
 
 
 def cell_stations(cell: pl.Expr) -> pl.Expr:

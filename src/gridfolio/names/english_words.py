@@ -1,4 +1,4 @@
-"""English words that are never part of a station's name in running text."""
+"""English words that tell a station's name from the text around it."""
 
 STATION = """
     substation substations sub subs station stations stn sta ss switchyard switchyards swyd yard switching sw
@@ -12,6 +12,9 @@ FILLER = """
     ring cap bank goab interconnection area near the of for and to at
 """
 """What people type into a station cell besides a name."""
+
+PARTICLES = "da de del di du sur von"
+"""Small words inside a name, as in Fond du Lac."""
 
 GRAMMAR = """
     a an the and or of to at in on into onto from for with within without between by via as is are be been will shall

@@ -83,12 +83,13 @@ def _chinese_places(texts: pl.DataFrame) -> pl.DataFrame:
 
 def _latin_places(texts: pl.DataFrame) -> pl.DataFrame:
     marks, cells = pl.col("marks"), pl.col("cells")
+    typed = english.without_state(pl.col("from_station", "to_station"))
     found = (
         texts.lazy()
         .with_columns(
             marks=english.marked(pl.col("name")),
             described=english.marked(pl.col("description")),
-            cells=english.cell_stations(pl.concat_str("from_station", "to_station", separator=",")),
+            cells=english.cell_stations(pl.concat_str(typed, separator=",")),
         )
         .with_columns(stations=pl.concat_list(cells, english.stations(marks)), ends=_ends(english.ends(marks), cells))
         .select(
