@@ -37,6 +37,16 @@ def test_the_tutorial_runs(tmp_path, monkeypatch):
         assert (program, done.exit_code) == ("gridfolio", 0), (arguments, done.output)
 
 
+@pytest.mark.parametrize("page", PAGES)
+def test_every_command_in_the_manual_has_the_options_shown(page):
+    commands = get_command(app).commands
+    for name, rest in re.findall(r"(?m)(?:^|`)gridfolio (\w+)([^`#\n]*)", read(page)):
+        known = (
+            {option for parameter in commands[name].params for option in parameter.opts} if name.islower() else set()
+        )
+        assert set(re.findall(r"--[a-z-]+", rest)) <= {*known, "--help"}, (name, rest)
+
+
 def test_the_api_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(blocks("api.md", "python")[0], {})

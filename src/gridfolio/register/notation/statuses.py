@@ -17,7 +17,8 @@ LABELS: dict[Status, Text] = {
 # In the order in which they win, where a cell holds two: "Under construction - delayed" is committed.
 _WORDS: dict[Status, str] = {
     "cancelled": "canceled|cancel|withdrawn|retracted|annulled|abandoned|terminated|rejected|superseded|dropped|"
-    "discontinued|deactivated|retired|decommissioned|not proceeding|no longer needed|no longer required|"
+    "discontinued|deactivated|retired|decommissioned|not proceeding|no longer needed|no longer required|removed|"
+    "rescinded|退库|已退库|已调出|"
     "取消|撤销|已撤销|终止|已终止|作废|已作废|废止|出库取消|不再实施|不予实施|退役|已退役|否决",
     "candidate": "proposed|planned|planning|plan|in planning|conceptual|concept|active|new|open|pending|future|draft|"
     "submitted|identified|recommended|approved|board approved|appendix a approved|confirmed|anticipated|actionable|"
@@ -29,9 +30,10 @@ _WORDS: dict[Status, str] = {
     "规划|规划中|已规划|储备|储备中|已储备|在库|入库|已入库|拟建|待建|未开工|计划|计划中|计划开工|新开工|新建|前期|前期工作|"
     "可研|可研中|可研完成|可研批复|已批复|核准|已核准|待核准|初设|施工图|投资计划|已立项|立项|申报|已申报|待审批|备选|未投产",
     "committed": "under construction|in construction|construction|construction started|construction underway|uc|"
-    "partially in service|在建中|已开工|续建|建设中|施工中|实施中|正在建设|正在施工|正在实施|已承诺",
+    "partially in service|under way|execution|in execution|"
+    "在建中|已开工|续建|建设中|施工中|实施中|正在建设|正在施工|正在实施|已承诺",
     "built": "in service|is|completed|complete|commissioned|energized|energised|operational|in operation|operating|"
-    "constructed|finished|done|delivered|placed in service|"
+    "constructed|finished|done|delivered|placed in service|closed out|已验收|竣工验收|已转资|"
     "投产|已投运|投运|已建成|建成|建成投产|建成投运|已建|已竣工|竣工|已完工|完工|已完成|在运|运行中|已送电|已结算|已决算",
     "stalled": "delayed|delay|deferred|on hold|hold|suspended|postponed|paused|shelved|dormant|mothballed|"
     "搁置|已搁置|停滞|暂停|已暂停|暂缓|缓建|停建|停工|延期|推迟|滞留|长期储备|长期滞留|长期未出库|长期未安排",

@@ -39,10 +39,6 @@ class Roster:
         """``id`` and ``key`` of the projects in the latest register."""
         return self.projects.filter("present").select("id", "key")
 
-    def ids_of(self, keys: pl.Expr) -> pl.Expr:
-        """Null for a project that is not in the latest register."""
-        return keys.replace_strict(self.keys["key"], self.keys["id"], default=None, return_dtype=pl.String)
-
     def keys_of(self, ids: pl.Expr) -> pl.Expr:
         return ids.replace_strict(self.keys["id"], self.keys["key"], default=None, return_dtype=pl.Int64)
 
