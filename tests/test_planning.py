@@ -115,3 +115,8 @@ def test_a_real_history_teaches_weights(real_data):
     settings = {"links": {"infer": False}, "scoring": {"directions": added}}
     forest = gridfolio.plan(real_data / "registers" / "eia-411-2016.xls", settings=settings).summary()["forests"]
     assert forest["project"]["auc"] >= 0.75
+
+
+def test_the_best_ranked_real_projects_are_sure_of_their_funding(real_data):
+    result = gridfolio.plan(real_data / "registers" / "miso-mtep23.xlsx", 4e9)
+    assert result.projects.sort("rank").head(50)["robustness"].min() == 1

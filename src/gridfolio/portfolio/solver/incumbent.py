@@ -102,7 +102,7 @@ class Incumbent:
         if self.plan is None or not program.units:
             return
         tries = int(TIDYING_WORK / (program.columns * (1 + program.shared) + 20 * len(program.bounds)))
-        self._promote(self.plan, min(tries // 20, MOST_PROMOTIONS))
+        self.promote(min(tries // 20, MOST_PROMOTIONS), least=self.bound / (1 + self.target))
         draft = self._draft(self.plan)
         draft.fill()
         for _ in range(MOST_EXCHANGE_PASSES):
@@ -111,10 +111,12 @@ class Incumbent:
             draft.fill()
         self._accept(draft.plan, self.value - PRECISION * abs(self.value))
 
-    def _promote(self, plan: Ints, tries: int) -> None:
-        """Fund passed-over units in place of ones with a lower ratio, wherever the plan stays within the gap."""
+    def promote(self, tries: int, least: float = -np.inf) -> None:
+        """Fund passed-over units in place of ones with a lower ratio, for a trifle of value but not below ``least``."""
+        if (plan := self.plan) is None or not self.program.units:
+            return
         program, draft = self.program, self._draft(plan)
-        floor = min(self.value, max(self.bound / (1 + self.target), self.value - PROMOTION_PRICE * abs(self.value)))
+        floor = min(self.value, max(least, self.value - PROMOTION_PRICE * abs(self.value)))
         wanted = program.best(draft.merit)
         wanted = wanted[(program.slot[plan] == IDLE) & (program.value[wanted] > 0) & (draft.merit[wanted] > 0)]
         # One that a link holds back was not passed over.

@@ -68,6 +68,8 @@ class Search:
         promising = self.best.promising()
         if np.count_nonzero(promising) <= (BRIEF_COLUMNS if self.best.gap > POOR_SKETCH else NARROWEST):
             self._branch(promising, BRIEFEST, whole=True)
+        # Or a small, excellent project would seem unsure only because it is the cheapest to drop.
+        self.best.promote(tries=3)
         return self.best
 
     def _construct(self, start: Ints | None) -> None:
