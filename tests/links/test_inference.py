@@ -123,6 +123,15 @@ def test_a_duplicate_is_found_though_its_estimate_was_revised(names):
     assert pair_among_others(names, (6000, 10_000)) == {"excludes"}
 
 
+@pytest.mark.parametrize(("costs", "kinds"), [((880, 900), {"excludes"}), ((880, 1500), set())])
+def test_upkeep_is_a_duplicate_only_at_nearly_one_cost(costs, kinds):
+    table = make_register(200, "zh").table
+    twice = table.filter(pl.col("name").str.contains("增容改造|主变扩建"), status="candidate").head(1)
+    copies = [twice.with_columns(id=pl.lit(id), cost=float(cost)) for id, cost in zip("ab", costs, strict=True)]
+    links = links_of(pl.concat([table.join(twice, "id", "anti"), *copies]))
+    assert {kind for source, kind, target in applied(links) if (source, target) == ("a", "b")} == kinds
+
+
 def test_phases_of_one_feeder_only():
     names = ["Alderby 55 Conversion Phase 1", "Alderby 55 Conversion Phase 2", "Alderby 56 Conversion"]
     assert applied(links_of(pl.DataFrame({"id": ["a", "b", "c"], "name": names}))) == {("a", "precedes", "b")}

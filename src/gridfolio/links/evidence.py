@@ -4,7 +4,7 @@ import polars as pl
 
 from gridfolio.links.comparison import a, b, differ, same
 from gridfolio.links.profiles import Profiles
-from gridfolio.links.signs import ORDERS, SIGNS
+from gridfolio.links.signs import ORDERS, REESTIMATED, SIGNS
 from gridfolio.neighbours import Pairs
 from gridfolio.text import Language, Text
 
@@ -48,7 +48,7 @@ def _clauses(conjunction: str) -> list[tuple[pl.Expr, Text, *tuple[pl.Expr, ...]
     is_new, km = pl.col("new_stations_shared") > 0, pl.col("distance_km").fill_nan(None)
     return [
         (
-            excludes & SIGNS["repeated"],
+            excludes & (SIGNS["repeated"] | REESTIMATED),
             Text("the same work at the same place, entered twice", "同一地点的同一工程，重复入库"),
         ),
         (excludes & SIGNS["mistyped"], Text("the names differ by one character", "名称仅一字之差")),

@@ -14,7 +14,7 @@ from gridfolio.links.model import LinkModel
 from gridfolio.links.passes import Reading, score
 from gridfolio.links.profiles import Profiles
 from gridfolio.links.rgcn import OUTCOMES
-from gridfolio.links.signs import ORDERS, SIGNS
+from gridfolio.links.signs import ORDERS, REESTIMATED, SIGNS
 from gridfolio.neighbours import Pairs
 from gridfolio.register import Register
 from gridfolio.settings.links import LinkSettings
@@ -30,7 +30,9 @@ _GROUNDS = {
     # Two approved projects stay two, however closely they touch.
     "coexists": ~differ("parent"),
     "precedes": pl.any_horizontal(order > 0 for order in ORDERS.values()) & ~b("status").is_in(["built", "committed"]),
-    "excludes": (SIGNS["repeated"] | _SURE_TYPO | SIGNS["overlap"] | (SIGNS["alternatives"] & ~pl.col("staged")))
+    "excludes": (
+        SIGNS["repeated"] | REESTIMATED | _SURE_TYPO | SIGNS["overlap"] | (SIGNS["alternatives"] & ~pl.col("staged"))
+    )
     & ~((a("status") == "committed") & (b("status") == "committed")),
 }
 """What a link needs besides its probability before it may bind a plan."""

@@ -70,12 +70,22 @@ def _order(marker: str) -> pl.Expr:
     return pl.when(_SAME_JOB & _SAME_SUBJECT & _SAME_OPTION & ~other_asset).then((second - first).sign()).otherwise(0)
 
 
+_SAME_ENTRY = same("stem") & ~differ("year") & ~differ("terminals")
+REESTIMATED = (
+    _SAME_JOB
+    & _ONE_ENTRY
+    & _SAME_ENTRY
+    & ~a("work").is_in(["protection", "bay", "communication"])
+    & ((a("cost") / b("cost")).log().abs() < 0.07).fill_null(False)
+)
+"""Upkeep entered twice at nearly one cost. Work at the end of a line is left out, since each new line repeats it."""
+
 SIGNS = {
     "repeated": _SAME_JOB
     & _ONE_ENTRY
     & _SAME_SUBJECT
     & (
-        (same("stem") & same("cost") & ~differ("year") & ~differ("terminals"))
+        (_SAME_ENTRY & same("cost"))
         | (_ONCE & _ONLY_ADDS_WORDS & _SIMILAR_COST)
         | (_ONCE & same("stem") & STANDARD_NAMES)
     ),
