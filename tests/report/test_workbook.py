@@ -91,9 +91,9 @@ def test_links_come_most_money_first_with_a_drop_down(book, read_sheet):
 
 def test_a_long_review_sheet_stops_but_keeps_every_mark(plan_of, small_register, small_links, read_sheet, monkeypatch):
     monkeypatch.setattr(marks, "MOST_LINKS", 1)
-    known = small_links.with_columns(status=pl.Series(["declared", "declared", "confirmed"]))
+    known = small_links.with_columns(status=pl.Series(["confirmed", "declared", "confirmed"]))
     rows = read_sheet(io.BytesIO(workbook_bytes(plan_of(small_register, links=known))), "Links to review")
-    assert [(row["Source ID"], row["Your review"]) for row in rows] == [("A", None), ("C", "confirm")]
+    assert [(row["Source ID"], row["Your review"]) for row in rows] == [("A", "confirm"), ("C", "confirm")]
 
 
 @pytest.mark.parametrize(
