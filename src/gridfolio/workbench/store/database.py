@@ -49,7 +49,7 @@ class Database:
     def reading(self) -> Iterator[sqlite3.Connection]:
         """A connection of the caller's own, since threads and other processes share the database."""
         try:
-            with closing(sqlite3.connect(self.file, _PATIENCE_SECONDS, isolation_level=None)) as connection:
+            with closing(sqlite3.connect(self.file, timeout=_PATIENCE_SECONDS, isolation_level=None)) as connection:
                 yield connection
         except sqlite3.DatabaseError as error:
             raise self._refusal(
