@@ -1,6 +1,7 @@
 """The frontier, robustness, ``explain`` and ``compare``, through the API and the commands."""
 
 import polars as pl
+import psutil
 import pytest
 from portfolio.problems import decided, inputs, problem, solved
 from typer.testing import CliRunner
@@ -87,7 +88,7 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_local_results(result):
     local = gridfolio.frontier(result, (0.5, 0.6, 1.1, 1.6), runs=12).portfolio
     assert local.frontier["value"].to_list() == [70, 90, 130, 160, 220]
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None, silence_logs=50) as cluster:
-        doomed = [cluster.workers[0].process.process]
+        doomed = [psutil.Process(cluster.workers[0].pid)]
 
         def kill_one(_):
             while doomed:
