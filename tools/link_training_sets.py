@@ -87,12 +87,15 @@ def made_up(language: Language, seed: int, random: np.random.Generator) -> Label
     return Labelled(table, links, complete=True)
 
 
+def _unlinked(links: pl.DataFrame) -> pl.Expr:
+    return ~pl.col("id").is_in(pl.concat([links["source"], links["target"]]).implode())
+
+
 def _with_wholes(
     table: pl.DataFrame, links: pl.DataFrame, random: np.random.Generator
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Some projects listed whole beside their own sub-works, and some lines named as whole projects."""
-    unlinked = ~pl.col("id").is_in(pl.concat([links["source"], links["target"]]).implode())
-    corridor = unlinked & pl.col("name").str.contains("线路(新建)?工程$") & pl.col("to_station").is_not_null()
+    corridor = _unlinked(links) & pl.col("name").str.contains("线路(新建)?工程$") & pl.col("to_station").is_not_null()
     as_whole, lot = pl.col("name").str.replace("线路(新建)?工程$", "输变电工程"), pl.Series(random.random(len(table)))
     table = table.with_columns(
         name=pl.when(corridor & (lot < 0.2)).then(as_whole).otherwise("name"),
@@ -111,8 +114,7 @@ def _with_portions(
     table: pl.DataFrame, links: pl.DataFrame, language: Language, random: np.random.Generator
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Some lines listed in two portions."""
-    unlinked = ~pl.col("id").is_in(pl.concat([links["source"], links["target"]]).implode())
-    lines = table.filter(unlinked, pl.col("to_station").is_not_null(), random.random(len(table)) < 0.15)
+    lines = table.filter(_unlinked(links), pl.col("to_station").is_not_null(), random.random(len(table)) < 0.15)
     labels, share = random.choice(_PORTIONS[language], len(lines)), pl.Series(random.uniform(0.2, 0.8, len(lines)))
     portions = [
         lines.with_columns(pl.col("id") + end, pl.col("name") + pl.Series(label, dtype=str), pl.col("cost") * part)

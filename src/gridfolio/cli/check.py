@@ -84,7 +84,7 @@ def _show_source(source: "Source", register: "Register", language: Language) -> 
     show(Problem(header, file=source.file, sheet=source.sheet).describe(language), bold=True)
     width = max(map(len, source.columns))
     for name, column in source.columns.items():
-        unit = (register.cost_unit.label if FIELDS[name].type == "money" else FIELDS[name].unit_label)[language]
+        unit = FIELDS[name].unit_label(register.cost_unit.label)[language]
         factor = f"× {source.factors[name]:,.7g} → " if name in source.factors else ""
         show(f"  {name:<{width}}  {quoted(column, 80)}" + (f"  [{factor}{unit}]" if factor or unit else ""))
     if source.unread:

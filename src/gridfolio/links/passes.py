@@ -102,10 +102,12 @@ def network_logits(networks: Sequence[Weights], graph: Graph) -> Matrix:
     """A row for each pair of the graph and a column for each outcome: the mean over the networks."""
     described = graph.described
     logits = np.zeros((len(described.pair), len(OUTCOMES)), np.float32)
+    if not networks:
+        return logits
     # On a busy machine, threads that wait for each other make these small products many times slower.
     with threadpool_limits(1, "blas"):
         embeddings = [encode(weights, graph.attributes, graph.neighbourhoods) for weights in networks]
-        for part in _parts(len(logits) if networks else 0):
+        for part in _parts(len(logits)):
             pair, direction = described.pair[part].astype(np.float32), described.direction[part].astype(np.float32)
             for weights, states in zip(networks, embeddings, strict=True):
                 first, second = (states[rows[part]] for rows in described.pairs)

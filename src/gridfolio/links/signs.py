@@ -14,9 +14,8 @@ _NEW_LINES = ["line", "loop"]
 _WHOLES = ["package", "delivery", "traction"]
 
 _ELSEWHERE = differ("prefecture") | differ("county") | (pl.col("distance_km").fill_nan(0) > 150)
-_SAME_PLACE = a("route").eq_missing(b("route")) & ~_ELSEWHERE & ~differ("region")
 _ONE_GRID = ~_ELSEWHERE & ~differ("region") & ~differ("voltage_kv")
-_SAME_JOB = _SAME_PLACE & ~differ("voltage_kv") & ~differ("owner")
+_SAME_JOB = a("route").eq_missing(b("route")) & _ONE_GRID & ~differ("owner")
 _STAGE = {marker: (a(marker).fill_null(1), b(marker).fill_null(1)) for marker in ("phase", "circuit", "lot")}
 _SAME_STAGE = pl.all_horizontal(first == second for first, second in _STAGE.values())
 _SAME_OPTION = a("option").eq_missing(b("option"))
@@ -40,8 +39,8 @@ def _part_of(whole: str, part: str) -> pl.Expr:
     line = (work == "line") & (same("route") | pl.col(f"{whole}_site_named"))
     far_bay = (work == "bay") & pl.col(f"{whole}_site_named") & differ("site")
     cheaper = (cost <= pl.col(f"{whole}_cost")).fill_null(True)
-    fits = (cheaper | (STANDARD_NAMES & (work == "station"))) & ~differ("voltage_kv") & _SAME_STAGE & ~_ELSEWHERE
-    return pl.col(f"{whole}_work").is_in(_WHOLES) & (station | line | far_bay) & fits & ~differ("region")
+    fits = (cheaper | (STANDARD_NAMES & (work == "station"))) & _SAME_STAGE & _ONE_GRID
+    return pl.col(f"{whole}_work").is_in(_WHOLES) & (station | line | far_bay) & fits
 
 
 def _outlet_of(build: str, outlet: str) -> pl.Expr:

@@ -118,5 +118,5 @@ def _site(ends: pl.Expr, stations: pl.Expr) -> pl.Expr:
 
 def _stem(name: pl.Expr) -> pl.Expr:
     markers = "|".join([sequence.PHASE, sequence.CIRCUIT, sequence.LOT, sequence.PORTION, sequence.OPTION, VOLTAGE])
-    name = name.str.replace_all(markers, "").str.replace("送变电", "输变电")
+    name = name.str.replace_all(markers, "")
     return name.str.to_lowercase().str.replace_all(r"新建|工程|项目|project|[^\p{L}0-9]", "")

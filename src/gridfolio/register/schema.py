@@ -46,14 +46,14 @@ class Field:
     def dtype(self) -> pl.DataType:
         return _DTYPES[self.type]
 
-    @property
-    def unit_label(self) -> Text:
-        return Text(self.unit, _UNITS_IN_CHINESE.get(self.unit, self.unit))
+    def unit_label(self, money: Text) -> Text:
+        """Empty if it has none. ``money`` is the unit of costs."""
+        return money if self.type == "money" else Text(self.unit, _UNITS_IN_CHINESE.get(self.unit, self.unit))
 
     def header(self, money: Text | None = None) -> Text:
         """The label with its unit, as a header that the reader knows. ``money`` is the unit of costs."""
-        unit = money if self.type == "money" else self.unit_label
-        if unit is None or not unit.en:
+        unit = self.unit_label(money or Text("", ""))
+        if not unit.en:
             return self.label
         return Text(f"{self.label.en} ({unit.en})", f"{self.label.zh}（{unit.zh}）")
 

@@ -25,8 +25,8 @@ from gridfolio.result import Result
 from gridfolio.text import Text, in_language, listed
 
 MOST_LINKS = 20_000
-_LATER = {"declared": 1, "lapsed": 2}
 """Unmarked links on the review sheet. Nobody reviews more, and every rerun has to read them."""
+_LATER = {"declared": 1, "lapsed": 2}
 
 _SHOWN = (
     *("mark", "source_name", "kind", "target_name"),
